@@ -16,7 +16,7 @@ settings.load_profile("quick")
 
 os.environ["TQDM_DISABLE"] = "1"
 if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"):
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
 
 HAS_DATA = bool(os.environ.get("TWOTRUTHS_DATA"))

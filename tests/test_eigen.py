@@ -7,12 +7,12 @@ from threadpoolctl import threadpool_limits
 
 from twotruths.eigen import (
     TieWarning,
-    arpack,
     blocks,
     iterative,
-    leading,
+    single,
     top_eigenpairs,
 )
+from twotruths.eigen.recurrences import nothing_beyond
 from twotruths.errors import ConvergenceError, InputError
 
 
@@ -58,8 +58,8 @@ def expected(A, order):
 
 
 @pytest.fixture
-def without_arpack(monkeypatch):
-    monkeypatch.setattr(leading, "try_arpack", lambda *arguments: None)
+def without_single(monkeypatch):
+    monkeypatch.setattr(single, "try_single", lambda *arguments: None)
 
 
 @pytest.mark.parametrize("solver", ["default", "block"])
@@ -67,7 +67,7 @@ def without_arpack(monkeypatch):
 @pytest.mark.parametrize("name", HARD)
 def test_values_and_ties_agree_with_lapack(name, order, solver, request):
     if solver == "block":
-        request.getfixturevalue("without_arpack")
+        request.getfixturevalue("without_single")
     A = sparse.csr_array(HARD[name](), dtype=float)
     truth = expected(A, order)
     scale = np.abs(truth).max()
@@ -91,7 +91,7 @@ def test_a_large_grid_has_its_known_spectrum():
     assert values == pytest.approx(np.outer(truth[:3], [1, -1]).ravel(), abs=1e-7)
 
 
-def test_the_result_is_the_same_for_any_number_of_threads(monkeypatch, without_arpack):
+def test_the_result_is_the_same_for_any_number_of_threads(monkeypatch, without_single):
     monkeypatch.setattr(blocks, "CHUNK_COST", 10_000)
     A = sparse.csr_array(random_graph(900, 20))
     results = []
@@ -101,7 +101,7 @@ def test_the_result_is_the_same_for_any_number_of_threads(monkeypatch, without_a
     assert all(np.array_equal(results[0], other) for other in results)
 
 
-def test_a_filter_placed_too_high_is_recovered_from(monkeypatch, without_arpack):
+def test_a_filter_placed_too_high_is_recovered_from(monkeypatch, without_single):
     monkeypatch.setattr(iterative, "SURPLUS", 0.02)
     rounds = []
     original = iterative._round
@@ -120,12 +120,27 @@ def test_an_unfinished_iteration_raises(monkeypatch):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_the_check_on_arpack_finds_an_eigenvalue_just_past_the_cut(sign):
+def test_the_check_finds_an_eigenvalue_just_past_the_cut(sign):
     A = sparse.diags_array(np.r_[3, sign * 1.02, np.linspace(-1, 1, 2000)]).tocsr()
-    rng, U = np.random.default_rng(0), np.eye(2002, 1)
-    assert not arpack._nothing_beyond(A, U, 1.019, "modulus", rng)
-    assert arpack._nothing_beyond(A, U, 1.021, "modulus", rng)
-    assert arpack._nothing_beyond(A, U, 1.019, "value", rng) == (sign < 0)
+    rng, arrays = np.random.default_rng(0), (A.indptr, A.indices, A.data)
+
+    def clear(cut, *sides):
+        start = rng.normal(size=2002)
+        return nothing_beyond(arrays, np.eye(1, 2002), start, cut, np.array(sides), 400)
+
+    assert not clear(1.019, 1.0, -1.0)
+    assert clear(1.021, 1.0, -1.0)
+    assert clear(1.019, 1.0) == (sign < 0)
+
+
+@pytest.mark.parametrize("count", [2, 4, 10])
+@pytest.mark.parametrize("name", ["pairs of both signs", "tiny weights"])
+def test_one_vector_is_enough_unless_a_value_is_often_repeated(name, count):
+    A = sparse.csr_array(HARD[name](), dtype=float)
+    truth = expected(A, "modulus")
+    values, _ = single.try_single(A, count, "modulus", 1e-11)
+    found = np.sort(np.abs(values))[::-1][:count]
+    assert found == pytest.approx(np.abs(truth[:count]), rel=1e-12, abs=0)
 
 
 def test_a_dense_graph_gets_double_precision():

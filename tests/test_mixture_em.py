@@ -72,8 +72,7 @@ def test_the_number_of_threads_changes_no_digit(monkeypatch):
     assert np.array_equal(results[0].covariances, results[1].covariances)
 
 
-def test_thread_limits_are_respected(monkeypatch):
-    monkeypatch.setattr(threads.numba.config, "NUMBA_NUM_THREADS", 8)
+def test_thread_limits_are_respected():
     for limit in 1, 2:
         with threadpool_limits(limit):
             assert threads.thread_count() == limit

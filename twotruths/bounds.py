@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh, svdvals
 
+from twotruths.checks import whole
 from twotruths.errors import InputError
 from twotruths.models.parameters import finite_array, symmetric_matrix
 
@@ -65,8 +66,7 @@ def davis_kahan(population: ArrayLike, sample: ArrayLike, k: int) -> DavisKahan:
     M_hat = symmetric_matrix(sample, "sample")
     if M.shape != M_hat.shape:
         raise InputError(f"Give matrices of one shape, not {M.shape}, {M_hat.shape}.")
-    if not isinstance(k, int | np.integer) or not 1 <= k < len(M):
-        raise InputError(f"k must be a whole number from 1 to {len(M) - 1}, not {k!r}.")
+    k = whole("k", k, 1, len(M) - 1)
     values, U = eigh(M, subset_by_index=(0, k))
     values_hat, U_hat = eigh(M_hat, subset_by_index=(0, k))
     cosines = svdvals(U_hat[:, :k].T @ U[:, :k]).clip(max=1)

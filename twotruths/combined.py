@@ -11,6 +11,7 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, aslinearoperator, e
 from threadpoolctl import threadpool_limits
 
 from .arrays import Floats
+from .checks import whole
 from .eigen.ordering import Order, fix_signs, ranking, warn_of_tie
 from .embedding import ase, lse, normalize
 from .errors import ConvergenceError, InputError
@@ -145,11 +146,7 @@ def omnibus(
         raise InputError(f"alpha must be a finite number, not {alpha}.")
     scans = _on_common_vertices(graphs)
     ids = scans[0].vertices.index
-    if not isinstance(d, int | np.integer) or not 1 <= d <= len(ids):
-        raise InputError(
-            f"d must be a whole number from 1 to {len(ids):,}, the number of common "
-            f"vertices, not {d!r}."
-        )
+    d = whole("d", d, 1, len(ids), f"The graphs share {len(ids):,} vertices.")
     matrices = []
     for scan in scans:
         A, rows = scan.matrix, scan.vertices.index.get_indexer(ids)

@@ -14,7 +14,7 @@ from .embedding import Embedding, TieWarning, embed
 from .errors import InputError
 from .graph import Graph, Note, as_graph
 from .mixture import Mixture, fit_mixture
-from .preparation import prepare, subgraph
+from .preparation import keep_labelled, normalized, prepare
 from .progress import progress_bar
 from .result import RIVALS, SCORES, Comparison
 from .scores import ari, by_chance, check_truth, explained
@@ -139,9 +139,7 @@ def _prepare(
         index=graph.vertices.index,
     )
     if settings.labelled_only:
-        graph = subgraph(
-            graph, labels.notna().all(axis=1), "unlabelled", "with no label"
-        )
+        graph = keep_labelled(graph, [labels[name] for name in labels])
     graph = prepare(graph, settings.weights)
     labels = labels.loc[graph.vertices.index]
     for name in labels:
@@ -174,9 +172,8 @@ def _embed(
         spectrum = embed(graph, d or min(SPECTRUM, graph.n), alpha, tau)
         if d is None:
             caught.clear()  # a tie at the end of the scree plot does no harm
-            scale = (graph.degrees + tau) ** (-2 * alpha)
-            rows = scale * (graph.adjacency.power(2) @ scale)
-            d, rule = choose_dimension(spectrum, rows)
+            M = normalized(graph.adjacency, graph.degrees + tau, alpha)
+            d, rule = choose_dimension(spectrum, M.power(2).sum(axis=1))
         embedding = spectrum.truncate(d)
     ties = [str(each.message) for each in caught if each.category is TieWarning]
     return spectrum.eigenvalues, embedding, rule, ties

@@ -7,9 +7,11 @@ import pandas as pd
 from scipy import sparse
 
 from .arrays import Floats
+from .checks import whole
 from .eigen import Order, TieWarning, top_eigenpairs, warn_of_tie
 from .errors import InputError
 from .graph import as_graph
+from .preparation import normalized
 from .scree import elbows
 
 __all__ = ["Embedding", "TieWarning", "ase", "elbows", "embed", "lse"]
@@ -48,11 +50,7 @@ class Embedding:
         array([3.])
         """
         held = len(self.eigenvalues)
-        if not isinstance(d, int | np.integer) or not 1 <= d <= held:
-            raise InputError(
-                f"This embedding has {held} dimensions, so d must be a whole number "
-                f"from 1 to {held}, not {d!r}. For more, embed again with a larger d."
-            )
+        d = whole("d", d, 1, held, "For more dimensions, embed again with a larger d.")
         warn_of_tie(self.eigenvalues, d)
         return Embedding(self.eigenvalues[:d], self.vectors[:, :d], self.ids)
 
@@ -180,9 +178,4 @@ def normalize(A: sparse.csr_array, alpha: float, tau: float) -> sparse.csr_array
             "The graph has negative weights, so its degrees cannot normalise it. "
             "Use cluster_signed for a signed graph, or ase, which allows them."
         )
-    degrees = A @ np.ones(A.shape[0]) + tau
-    scale = np.where(degrees > 0, degrees, 1) ** -alpha
-    data = np.repeat(scale, np.diff(A.indptr))
-    data *= scale.take(A.indices)
-    data *= A.data
-    return sparse.csr_array((data, A.indices, A.indptr), shape=A.shape)
+    return normalized(A, A @ np.ones(A.shape[0]) + tau, alpha)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints
+from .checks import whole
 from .errors import InputError
 from .models import BlockModel, DotProductModel
 from .models.parameters import ROUNDING, finite_array, require_probabilities
@@ -240,11 +241,8 @@ def _leading(
     width = int(rank.max())
     if d is None:
         d = width
-    if not isinstance(d, int | np.integer) or not 1 <= d <= width:
-        raise InputError(
-            f"d must be a whole number from 1 to the model's rank, {width}, not {d!r}. "
-            "Coordinates beyond the rank are noise, and have no limit law of this kind."
-        )
+    why = f"Coordinates beyond the model's rank, {width}, are noise, with no such law."
+    d = whole("d", d, 1, width, why)
     values, vectors = np.linalg.eigh(matrix)
     # The nudge puts a positive eigenvalue before a negative one of equal modulus.
     order = np.argsort(-np.abs(values) - 1e-12 * values, axis=-1)

@@ -58,8 +58,11 @@ def subgraph(
     )
 
 
-def keep_labelled(graph: Any, columns: str | Iterable[str]) -> Graph:
-    """Keep the vertices that have a label in every one of `columns`."""
+def keep_labelled(graph: Any, columns: str | Iterable[Any]) -> Graph:
+    """Keep the vertices that have a label in every one of `columns`.
+
+    Each is a column's name, or anything else that :meth:`Graph.labels` takes.
+    """
     graph = as_graph(graph)
     labelled = np.ones(graph.n, dtype=bool)
     for column in [columns] if isinstance(columns, str) else columns:
@@ -153,6 +156,17 @@ def _reweighted(graph: Graph, step: str, text: str) -> Graph:
 
 def _ranks(weights: Floats) -> Floats:
     return 2 * pd.Series(weights).rank().to_numpy() / (len(weights) + 1)
+
+
+def normalized(
+    A: sparse.csr_array, degrees: Floats, alpha: float = 0.5
+) -> sparse.csr_array:
+    """Divide the rows and the columns by a power of `degrees`, where they are not 0."""
+    scale = np.where(degrees > 0, degrees, 1) ** -alpha
+    data = np.repeat(scale, np.diff(A.indptr))
+    data *= scale.take(A.indices)
+    data *= A.data
+    return sparse.csr_array((data, A.indices.copy(), A.indptr.copy()), shape=A.shape)
 
 
 def contract(graph: Any, regions: Any) -> Graph:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from .arrays import Seed
+from .checks import whole
 from .errors import InputError
 from .preparation import WEIGHTS
 
@@ -41,22 +41,16 @@ def check_settings(
             raise InputError(f"{name} must be one of {choices}, not {value!r}.")
     if k is None:
         k = range(1, MOST_CLUSTERS + 1)
-    ks = {_whole("k", each) for each in (k if isinstance(k, Iterable) else [k])}
+    ks = {whole("k", each) for each in (k if isinstance(k, Iterable) else [k])}
     if not ks:
         raise InputError("k is empty. Give at least one number of clusters.")
     if rng is None or isinstance(rng, np.random.Generator):
         rng = int(np.random.default_rng(rng).integers(2**32))
     return Settings(
-        None if d is None else _whole("d", d),
+        None if d is None else whole("d", d),
         tuple(sorted(ks)),
         covariance,
         weights,
-        _whole("The seed", rng, least=0),
+        whole("The seed", rng, least=0),
         bool(labelled_only),
     )
-
-
-def _whole(name: str, value: Any, least: int = 1) -> int:
-    if not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number from {least}, not {value!r}.")
-    return int(value)

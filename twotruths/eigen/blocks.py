@@ -22,6 +22,24 @@ CHUNK_COST = 1_000_000  # enough work to repay handing it to another thread
 
 
 @dataclass(frozen=True)
+class Columns:
+    """A tall matrix kept in chunks of rows, so that any run of columns is contiguous.
+
+    ``np.dot`` then copies nothing. Unlike ``@``, it lets other threads run even when
+    its result is small.
+    """
+
+    parts: dict[int, Floats]  # by their first rows
+
+    def __getitem__(self, chunk: slice) -> Floats:
+        return self.parts[chunk.start]
+
+    def between(self, first: int, last: int) -> "Columns":
+        """A view of the columns from first up to last."""
+        return Columns({i: part[:, first:last] for i, part in self.parts.items()})
+
+
+@dataclass(frozen=True)
 class Rows:
     """The chunks of rows, and the threads that work on them."""
 
@@ -46,23 +64,32 @@ class Rows:
             other.result()
         return results
 
-    def inner(self, U: Floats, V: Floats) -> Floats:
+    def columns(self, count: int, dtype: Any) -> Columns:
+        """Room for so many columns."""
+        whole = np.empty((self.chunks[-1].stop, count), dtype)
+        return Columns({c.start: whole[c].reshape(count, -1).T for c in self.chunks})
+
+    def store(self, U: Columns, W: Floats) -> None:
+        """Copy W into U."""
+        self.map(lambda rows: np.copyto(U[rows], W[rows]))
+
+    def inner(self, U: Floats | Columns, V: Floats) -> Floats:
         """U' V, in double precision."""
-        parts = self.map(lambda rows: U[rows].T @ V[rows])
+        parts = self.map(lambda rows: np.dot(U[rows].T, V[rows]))
         return sum(parts[1:], parts[0].astype(float))
 
-    def times(self, U: Floats, C: Floats) -> Floats:
-        """U C, for a small matrix C."""
-        C = C.astype(U.dtype)
-        out = np.empty((len(U), C.shape[1]), U.dtype)
-        self.map(lambda rows: np.matmul(U[rows], C, out=out[rows]))
+    def times(self, U: Floats | Columns, C: Floats) -> Floats:
+        """U C, for a small matrix C, laid out for the sparse product."""
+        C = C.astype(U[self.chunks[0]].dtype)
+        out = aligned((self.chunks[-1].stop, C.shape[1]), C.dtype)
+        self.map(lambda rows: np.dot(U[rows], C, out=out[rows]))
         return out
 
-    def project_out(self, U: Floats, W: Floats) -> Floats:
+    def project_out(self, U: Floats | Columns, W: Floats) -> Floats:
         """Subtract U U' W from W in place, and return U' W."""
         overlap = self.inner(U, W)
-        C = overlap.astype(U.dtype)
-        self.map(lambda rows: np.subtract(W[rows], U[rows] @ C, out=W[rows]))
+        C = overlap.astype(W.dtype)
+        self.map(lambda rows: np.subtract(W[rows], np.dot(U[rows], C), out=W[rows]))
         return overlap
 
     def product(
@@ -88,7 +115,7 @@ def shared_rows(A: sparse.csr_array, threads: int) -> Iterator[Rows]:
     count = 2 ** int(work[-1] // (2 * CHUNK_COST)).bit_length()
     bounds = np.searchsorted(work, np.linspace(0, work[-1], count + 1)).tolist()
     with ThreadPoolExecutor(threads) as pool:
-        chunks = [slice(*ends) for ends in pairwise(bounds)]
+        chunks = [slice(*ends) for ends in pairwise(sorted(set(bounds)))]
         yield Rows(chunks, pool, min(threads, count))
 
 

@@ -144,7 +144,7 @@ def _converge(
         if space.full:
             space.restart(ritz, keep)
             due = 0
-        if 2 * space.size**3 > space.A.nnz:  # a test costs as much as a product
+        if 50 * space.size**3 > space.A.nnz:  # a test is dear beside a product
             digits = np.log10(error / plan.aim)  # and a step seldom gains over 1.5
             due = space.size + plan.width * min(digits // 1.5, 4)
     return best, error, chosen

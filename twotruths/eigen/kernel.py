@@ -16,15 +16,24 @@ from numba.extending import intrinsic
 from ..arrays import Floats, Ints
 
 UNROLL = 4  # entries added to the running sum at a time, to hide its latency
+AHEAD = 48  # entries from asking for a row of X to using it, when X outgrows the cache
+
+
+def _prefetch(builder: Any, address: Any) -> None:
+    """Ask for some data to be read into the nearest cache."""
+    pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+    prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer], signature)
+    builder.call(prefetch, [builder.bitcast(address, pointer), *map(flag, (0, 3, 1))])
 
 
 @intrinsic
 def _row_product(  # type: ignore[no-untyped-def]
-    typing_context, indices, data, start, stop, X, out, row, lanes
+    typing_context, indices, data, start, stop, X, out, row, lanes, ahead
 ):
     """``out[row] = data[start:stop] @ X[indices[start:stop]]``, len(lanes) wide."""
     signature = types.void(
-        indices, data, types.intp, types.intp, X, out, types.intp, lanes
+        indices, data, types.intp, types.intp, X, out, types.intp, lanes, types.intp
     )
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -32,7 +41,7 @@ def _row_product(  # type: ignore[no-untyped-def]
             context.make_array(signature.args[i])(context, builder, args[i]).data
             for i in (0, 1, 4, 5)
         )
-        start, stop, row = args[2], args[3], args[6]
+        start, stop, row, ahead = args[2], args[3], args[6], args[8]
         number = start.type
         vector = ir.VectorType(context.get_value_type(X.dtype), len(lanes))
         zeros = ir.VectorType(ir.IntType(32), len(lanes))(None)
@@ -42,13 +51,19 @@ def _row_product(  # type: ignore[no-untyped-def]
             first = builder.gep(array, [builder.mul(i, number(len(lanes)))])
             return builder.bitcast(first, vector.as_pointer())
 
-        def term(entry: Any) -> Any:
+        def operand(entry: Any) -> Any:
             column = builder.load(builder.gep(columns, [entry]))
-            column = context.cast(builder, column, indices.dtype, types.intp)
+            return row_of(
+                source, context.cast(builder, column, indices.dtype, types.intp)
+            )
+
+        def term(entry: Any) -> Any:
+            if align * len(lanes) >= 64:  # narrower blocks stay in the cache
+                _prefetch(builder, operand(builder.add(entry, ahead)))
             weight = builder.load(builder.gep(weights, [entry]))
             weight = builder.insert_element(vector(None), weight, number(0))
             weight = builder.shuffle_vector(weight, weight, zeros)
-            values = builder.load(row_of(source, column), align=align)
+            values = builder.load(operand(entry), align=align)
             return builder.fmul(weight, values, flags=["contract"])
 
         total = cgutils.alloca_once_value(builder, vector(None))
@@ -90,7 +105,9 @@ def recurrence(
     """
     a, b, c = coefficients[0], coefficients[1], coefficients[2]
     for i in range(first, last):
-        _row_product(indices, data, indptr[i], indptr[i + 1], X, out, i, lanes)  # type: ignore[call-arg]
+        start, stop = indptr[i], indptr[i + 1]
+        ahead = min(AHEAD, len(indices) - stop)
+        _row_product(indices, data, start, stop, X, out, i, lanes, ahead)  # type: ignore[call-arg]
     width = len(lanes)
     x = X.ravel()[first * width : last * width]
     y = Y.ravel()[first * width : last * width]

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..arrays import Floats
 from ..errors import ConvergenceError
-from .blocks import Rows, block_from
+from .blocks import Rows
 from .chebyshev import Filter
 from .ordering import Order, ranking, sizes
 
@@ -40,12 +40,12 @@ class Lanczos:
     ) -> None:
         self.rows, self.A, self.polynomial, self.rng = rows, A, polynomial, rng
         self.locked = np.ascontiguousarray(locked, A.dtype)
-        n, self.width = start.shape
-        self.V = np.empty((n, capacity), A.dtype, order="F")
+        self.width = start.shape[1]
+        self.V = rows.columns(capacity, A.dtype)
         self.H = np.zeros((capacity, capacity))
         self.size = 0
         self.recent = 0  # in exact arithmetic, only columns from here overlap p(A) V
-        self.next, _, self.coupling = self._orthonormalize(start.astype(A.dtype))
+        self.next, _, self.coupling = self._orthonormalize(start.astype(A.dtype, "C"))
 
     @property
     def full(self) -> bool:
@@ -55,10 +55,9 @@ class Lanczos:
     def step(self) -> None:
         """Add one block to the basis."""
         new = slice(self.size, self.size + self.width)
-        self.V[:, new] = self.next
+        self.rows.store(self.V.between(new.start, new.stop), self.next)
         self.size = new.stop
-        block = block_from(self.next, self.width, self.A.dtype)
-        image = self.polynomial.apply(self.rows, self.A, block, self.locked)
+        image = self.polynomial.apply(self.rows, self.A, self.next, self.locked)
         self.next, self.H[: self.size, new], self.coupling = self._orthonormalize(image)
         self.recent = new.start
 
@@ -76,7 +75,7 @@ class Lanczos:
         so a rotation can gather the errors into that many vectors.
         """
         size = sizes(ritz.values, order)
-        blur = 4 * np.finfo(self.V.dtype).eps * self.polynomial.degree**2
+        blur = 4 * np.finfo(self.A.dtype).eps * self.polynomial.degree**2
         equal = np.abs(size - size[rank]) <= blur * abs(size[rank])
         if equal.sum() <= self.width:
             return ritz
@@ -91,11 +90,13 @@ class Lanczos:
 
     def vectors(self, coordinates: Floats) -> Floats:
         """The combinations of the basis with these coordinates."""
-        return self.rows.times(self.V[:, : self.size], coordinates)
+        return self.rows.times(self.V.between(0, self.size), coordinates)
 
     def restart(self, ritz: Ritz, keep: int) -> None:
         """Shrink the basis to the leading Ritz vectors."""
-        self.V[:, :keep] = self.vectors(ritz.coordinates[:, :keep])
+        self.rows.store(
+            self.V.between(0, keep), self.vectors(ritz.coordinates[:, :keep])
+        )
         self.H[:keep, :keep] = np.diag(ritz.values[:keep])
         self.size, self.recent = keep, 0
 
@@ -118,7 +119,7 @@ class Lanczos:
                 W += self.rng.normal(0, precision.eps / len(W) ** 0.5, W.shape)
             if self.locked.size:
                 self.rows.project_out(self.locked, W)
-            C[first:] += self.rows.project_out(self.V[:, first : self.size], W) @ B
+            C[first:] += self.rows.project_out(self.V.between(first, self.size), W) @ B
             squares, axes = np.linalg.eigh(self.rows.inner(W, W))
             floor = max(precision.eps * squares[-1], precision.tiny**0.5)
             lengths = np.sqrt(np.maximum(squares, floor))

@@ -1,17 +1,15 @@
 """Choose a solver for the matrix, and put its answer in standard form."""
 
-from functools import cache
-
 import numpy as np
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
 from ..arrays import Floats
+from ..checks import whole
+from ..cores import blas, thread_count
 from ..errors import InputError
-from .arpack import try_arpack
 from .ordering import Order, fix_signs, ranking, warn_of_tie
 
-DENSE = 170  # up to this many rows, LAPACK is faster whatever the count
+DENSE = 170  # up to this many rows, LAPACK takes too little time to repay loading Numba
 
 
 def top_eigenpairs(
@@ -19,8 +17,8 @@ def top_eigenpairs(
 ) -> tuple[Floats, Floats]:
     r"""Find the leading eigenvalues and eigenvectors of a symmetric matrix.
 
-    Small problems go to LAPACK or ARPACK. The others are solved by block Lanczos on
-    a Chebyshev polynomial of the matrix, on as many threads as NumPy's BLAS may use.
+    Small problems go to LAPACK or plain Lanczos. The others are solved by block Lanczos
+    on a Chebyshev polynomial of the matrix, on as many threads as NumPy's BLAS may use.
     The result is the same for any number of threads.
 
     Every pair is checked in double precision. Its residual
@@ -68,11 +66,7 @@ def top_eigenpairs(
     n = matrix.shape[0]
     if order not in ("modulus", "value"):
         raise InputError(f"order must be 'modulus' or 'value', not {order!r}.")
-    if not isinstance(count, int | np.integer) or not 1 <= count <= n:
-        raise InputError(
-            f"The dimension must be a whole number from 1 to {n:,}, the size of the "
-            f"matrix, not {count!r}."
-        )
+    count = whole("The dimension", count, 1, n, f"The matrix has {n:,} rows.")
     A = sparse.csr_array(matrix, dtype=float)
     unit = max(A.data.max(initial=0), -A.data.min(initial=0))
     if not np.isfinite(unit):
@@ -92,22 +86,16 @@ def top_eigenpairs(
 
 
 def _solve(A: sparse.csr_array, count: int, order: Order) -> tuple[Floats, Floats]:
-    n, blas = A.shape[0], _blas()
-    threads = min((library.num_threads for library in blas.lib_controllers), default=1)
-    with blas.limit(limits=1):
+    n, threads = A.shape[0], thread_count()
+    with blas().limit(limits=1):
         if n <= DENSE + 4 * count:
             return np.linalg.eigh(A.toarray())
+        from .iterative import iterate  # here, because they load Numba
+        from .single import try_single
+
         precise = n <= 10_000 and count <= 10
-        light = A.nnz <= 200_000 + 150 * n  # products are cheap beside the overheads
-        small = light and (precise or n <= 900)
-        if small and (found := try_arpack(A, count, order, precise)):
+        light = A.nnz <= 200_000 + 150 * n  # too little work for a second thread
+        small = light and (precise or n <= 1500)
+        if small and (found := try_single(A, count, order, 1e-11 if precise else 3e-6)):
             return found
-        from .iterative import iterate  # here, because it loads Numba
-
         return iterate(A, count, order, precise, threads)
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    """Finding the libraries takes longer than a small problem, so it is done once."""
-    return ThreadpoolController().select(user_api="blas")

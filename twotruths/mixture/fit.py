@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from twotruths.arrays import Floats, Ints, Seed
+from twotruths.checks import whole
 from twotruths.errors import InputError
 from twotruths.mixture.em import Optimum, Problem, climb, moments_of
 from twotruths.mixture.model import Mixture, evaluate
@@ -99,7 +99,7 @@ def fit_mixture(
     if not 1e-10 <= ridge < np.inf:
         raise InputError(f"ridge must be a number of at least 1e-10, not {ridge!r}.")
     if starts is not None:
-        starts = _positive("starts", starts)
+        starts = whole("starts", starts)
     points = as_points(X)
     standard = standardize(points)
     ridges = np.array([max(ridge, lattice_variance(z)) for z in standard.Z.T], float)
@@ -149,7 +149,7 @@ def kmeans(X: ArrayLike, k: int, rng: Seed = 0, starts: int = 10) -> Ints:
     >>> tt.kmeans([[0, 0], [9, 9], [0, 1], [9, 8]], 2).tolist()
     [0, 1, 0, 1]
     """
-    points, k, starts = as_points(X), _positive("k", k), _positive("starts", starts)
+    points, k, starts = as_points(X), whole("k", k), whole("starts", starts)
     _require_distinct(count_distinct(points, k), k)
     columns, generator = (
         (points - points.mean(axis=0)).T.copy(),
@@ -159,12 +159,6 @@ def kmeans(X: ArrayLike, k: int, rng: Seed = 0, starts: int = 10) -> Ints:
     runs = (one_kmeans(columns, k, generator, steps=2**62) for _ in range(starts))
     labels = min(runs, key=lambda run: run[0])[1]
     return first_appearance(labels, k).argsort()[labels]
-
-
-def _positive(name: str, value: object) -> int:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} must be a whole number, 1 or more, not {value!r}.")
-    return int(value)
 
 
 def _require_distinct(distinct: int, k: int) -> None:
@@ -178,7 +172,7 @@ def _require_distinct(distinct: int, k: int) -> None:
 def _supported(problem: Problem, k: int | Iterable[int]) -> list[int]:
     """The values of k that the points support, or else the smallest alone."""
     several = isinstance(k, Iterable) and not isinstance(k, str)
-    ks = sorted({_positive("k", K) for K in (k if several else [k])})  # type: ignore[union-attr]
+    ks = sorted({whole("k", K) for K in (k if several else [k])})  # type: ignore[union-attr]
     if not ks:
         raise InputError("k is empty. Give a number, or a range such as range(1, 11).")
     n, d = problem.Z.shape

@@ -9,19 +9,14 @@ A component is summarised by its *moments*: the sum over the points z of
 ``share * outer([z, 1], [z, 1])``, which holds its size, sum and scatter.
 """
 
-import numba
 import numpy as np
 
 from twotruths.arrays import Floats, Ints
+from twotruths.compiler import compiled
 
 BLOCK = 160
 # A component this far below a point's best, in log density, gets no share of it.
 CUTOFF = 12.0
-
-# Sums may be reordered, which vectorises them, but NaN keeps its meaning.
-compiled = numba.njit(
-    cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"}
-)
 
 
 @compiled

@@ -6,7 +6,7 @@ Points are held by coordinate here: ``columns`` is d by n.
 import numpy as np
 
 from twotruths.arrays import Floats, Ints
-from twotruths.mixture.kernels import compiled
+from twotruths.compiler import compiled
 
 BLOCK = 512
 # A start need not be a converged K-means: EM carries on from it.

@@ -1,12 +1,10 @@
 """Sharing work among threads so that the result does not depend on their number."""
 
-import functools
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-import numba
-from threadpoolctl import ThreadpoolController
+from twotruths.cores import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,22 +13,11 @@ Result = TypeVar("Result")
 SMALL = 5_000
 CHUNK = 10_000
 
-_libraries = functools.cache(ThreadpoolController)
-
 
 def chunks(n: int) -> list[slice]:
     """Cut n rows into one chunk or an even number, by a rule that looks at n alone."""
     count = 1 if n <= SMALL else 2 * -(-n // (2 * CHUNK))
     return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
-
-
-def thread_count() -> int:
-    """As many threads as both Numba and BLAS are allowed at this moment.
-
-    The usual environment variables, threadpoolctl and joblib all set these limits.
-    """
-    limits = [library.num_threads for library in _libraries().lib_controllers]
-    return min([numba.config.NUMBA_NUM_THREADS, *filter(None, limits)])  # type: ignore[attr-defined]
 
 
 def in_threads(

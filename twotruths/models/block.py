@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from twotruths.arrays import Floats, Ints, Seed
+from twotruths.checks import whole
 from twotruths.errors import InputError
 from twotruths.graph import Graph, as_graph, check_size
 from twotruths.models.parameters import (
@@ -72,8 +73,7 @@ class BlockModel:
         >>> BlockModel(np.eye(3), [0.5, 0.3, 0.2]).sizes(9).tolist()
         [4, 3, 2]
         """
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise InputError(f"n must be a whole number, at least 1, not {n!r}.")
+        n = whole("n", n)
         check_size(n)
         exact = n * self.pi
         sizes = np.floor(exact).astype(np.int64)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..arrays import Floats, Ints, Seed
-from ..errors import InputError
+from ..checks import whole
 from ..graph import Graph, check_size
 
 # Lengths are in voxels. The constants of the fibres were set so that, at 40,000
@@ -54,8 +54,7 @@ def simulate_brain(n: int, rng: Seed = None, weighted: bool = False) -> Graph:
     >>> simulate_brain(1000, rng=0).vertices["tissue"].value_counts().to_dict()
     {'Gray': 560, 'White': 440}
     """
-    if not isinstance(n, int | np.integer) or n < 1:
-        raise InputError(f"n must be a whole number of at least 1, not {n!r}.")
+    n = whole("n", n)
     check_size(n, 60 * n)
     rng = np.random.default_rng(rng)
     centres, white, lookup = _voxels(n)

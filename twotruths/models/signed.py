@@ -1,12 +1,11 @@
 """The signed stochastic block model."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
 from twotruths.arrays import Floats, Seed
-from twotruths.errors import InputError
+from twotruths.checks import whole
 from twotruths.graph import Graph
 from twotruths.models.block import MAX_FITTED_BLOCKS, BlockModel
 from twotruths.models.parameters import finite_array, require_probabilities
@@ -41,11 +40,7 @@ class SignedBlockModel:
     q_minus: float
 
     def __post_init__(self) -> None:
-        if not isinstance(self.k, Integral) or not 0 < self.k <= MAX_FITTED_BLOCKS:
-            raise InputError(
-                f"k must be a whole number of blocks from 1 to {MAX_FITTED_BLOCKS:,}, "
-                f"not {self.k!r}."
-            )
+        whole("k", self.k, 1, MAX_FITTED_BLOCKS, "It is the number of blocks.")
         for name in ("p_plus", "q_plus", "p_minus", "q_minus"):
             require_probabilities(finite_array([getattr(self, name)], name), name)
 

@@ -1,6 +1,5 @@
 """From a signed graph to cluster labels."""
 
-from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -9,17 +8,17 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from twotruths.arrays import Floats, Ints, Seed
+from twotruths.checks import whole
 from twotruths.errors import InputError
 from twotruths.graph import Graph
 from twotruths.mixture import kmeans
-from twotruths.preparation import WEIGHTS, subgraph
+from twotruths.preparation import WEIGHTS, normalized, subgraph
 from twotruths.signed.layers import signed_layers
 from twotruths.signed.means import checked_power
 from twotruths.signed.spectrum import (
     MAX_DENSE,
     bottom_eigenpairs,
     dense_eigenpairs,
-    normalized,
 )
 
 MIN_EDGES = 8  # a vertex with fewer edges of one sign has weak evidence from that sign
@@ -131,11 +130,7 @@ def cluster_signed(
 def _check_clusters(k: int, linked: int) -> None:
     if linked == 0:
         raise InputError("The graph has no edges, so there is nothing to cluster.")
-    if not isinstance(k, Integral) or not 2 <= k <= linked:
-        raise InputError(
-            f"k must be a whole number from 2 to {linked:,}, the number of vertices "
-            f"that have an edge, not {k!r}."
-        )
+    whole("k", k, 2, linked, f"The graph has {linked:,} vertices with an edge.")
 
 
 def _components(graph: Graph) -> tuple[Ints, Ints]:

@@ -2,16 +2,16 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from twotruths.arrays import Floats
+from twotruths.checks import whole
 from twotruths.errors import ConvergenceError, InputError
+from twotruths.preparation import normalized
 from twotruths.signed.krylov import (
     NOISE,
     inverse_power_series,
@@ -79,19 +79,10 @@ def signed_eigenpairs(graph: Any, count: int, power: float) -> tuple[Floats, Flo
     """
     power = checked_power(power)
     positive, negative = signed_layers(graph)
-    if not isinstance(count, Integral) or not 0 < count <= positive.n:
-        raise InputError(f"count must be from 1 to {positive.n:,}, not {count!r}.")
+    count = whole("count", count, 1, positive.n)
     friends = normalized(positive.adjacency, positive.degrees)
     foes = normalized(negative.adjacency, negative.degrees)
     return bottom_eigenpairs(friends, foes, count, power, 1e-10)
-
-
-def normalized(adjacency: sparse.csr_array, degrees: ArrayLike) -> sparse.csr_array:
-    """Divide rows and columns by the roots of `degrees`, which may be 0."""
-    roots = np.sqrt(degrees)
-    matrix = adjacency.copy()
-    matrix.data /= np.repeat(roots, np.diff(matrix.indptr)) * roots[matrix.indices]
-    return matrix
 
 
 def bottom_eigenpairs(

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from ..arrays import Floats, Ints, Seed
-from ..errors import InputError
+from ..checks import whole
 from ..graph import Note
 from ..models import BlockModel, fit_block_model
 from ..models.structure import structure
@@ -127,8 +127,7 @@ def find_splits(
     >>> ari(graph.vertices["tissue"], found.labels["split 2"]) > 0.95
     True
     """
-    if not isinstance(count, int | np.integer) or count < 1:
-        raise InputError(f"count must be a whole number from 1, not {count!r}.")
+    count = whole("count", count)
     graph, generator = prepare(graph, weights), np.random.default_rng(rng)
     A = graph.adjacency
     sides, corrected = choose(graph, count, generator)

@@ -10,6 +10,7 @@ from scipy import sparse
 from ..arrays import Floats
 from ..embedding import TieWarning, embed
 from ..graph import Graph, graph_from_edges
+from ..preparation import normalized
 from .likelihood import TwoBlocks
 from .pieces import groupings
 
@@ -26,7 +27,8 @@ def refine(A: sparse.csr_array, sides: Floats, corrected: bool) -> Floats:
 
     LSE's matrix gives less say to hubs, whose edges reach across every split.
     """
-    return TwoBlocks(_laplacian(A) if corrected else A, corrected).refine(sides)
+    M = normalized(A, A.sum(axis=1)) if corrected else A
+    return TwoBlocks(M, corrected).refine(sides)
 
 
 def core(graph: Graph) -> Floats:
@@ -78,7 +80,7 @@ def _search(
     graph: Graph, X: Floats, rounds: int, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Return refined splits from the embedding X, and the surplus of each."""
-    W = _laplacian(graph.adjacency)
+    W = normalized(graph.adjacency, graph.degrees)
     starts = np.hstack([X > 0, *(groupings(W, X, rng) for _ in range(rounds))])
     sides = _distinct(TwoBlocks(W, corrected=True).refine(_distinct(starts)))
     return sides, TwoBlocks(graph.adjacency, corrected=True).surplus(sides)
@@ -86,12 +88,6 @@ def _search(
 
 def _above(bar: float, sides: Floats, surplus: Floats) -> Floats:
     return sides[:, np.argsort(-surplus, kind="stable")[: np.sum(surplus > bar)]]
-
-
-def _laplacian(A: sparse.csr_array) -> sparse.csr_array:
-    degrees = A.sum(axis=1)
-    scale = sparse.diags_array(np.where(degrees > 0, degrees, 1) ** -0.5)
-    return sparse.csr_array(scale @ A @ scale)
 
 
 def _positions(graph: Graph, d: int, alpha: float) -> Floats:
