@@ -1,6 +1,6 @@
 """Time read_graph against pandas.read_csv alone, on 2 million edges.
 
-Run ``python benchmarks/reading.py``. Times are the best of three, taken in turn.
+Run ``python benchmarks/reading.py``. Times are the best of seven, taken in turn.
 """
 
 import tempfile
@@ -13,7 +13,7 @@ import pandas as pd
 
 import twotruths as tt
 
-VERTICES, EDGES, REPEATS = 41_000, 2_000_000, 3
+VERTICES, EDGES, REPEATS = 41_000, 2_000_000, 7
 
 
 def edge_lists() -> Iterator[tuple[str, pd.DataFrame]]:

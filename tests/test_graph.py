@@ -88,6 +88,30 @@ def test_a_pair_keeps_its_largest_weight(edges):
         expected[i, j] = expected[j, i] = max(expected[i, j], weight)
     graph = from_edges(np.array(edges, dtype=int), 6)
     assert (graph.matrix.toarray() == expected).all()
+    assert graph.adjacency.has_canonical_format and graph.adjacency.data.all()
+    weights = {}
+    for i, j, weight in filter(lambda edge: edge[2], edges):
+        weights.setdefault(frozenset((i, j)), []).append(weight)
+    counts = {note.step: note.count for note in graph.notes}
+    assert counts.get("repeated edges", 0) == sum(len(w) - 1 for w in weights.values())
+    assert counts.get("unequal weights", 0) == sum(
+        min(w) < max(w) for w in weights.values()
+    )
+
+
+def test_a_long_list_of_edges_agrees_with_a_dense_matrix():
+    rng = np.random.default_rng(0)
+    edges = np.c_[rng.integers(700, size=(150_000, 2)), rng.integers(-9, 0, 150_000)]
+    expected = np.zeros((700, 700))
+    np.minimum.at(expected, (edges[:, 0], edges[:, 1]), edges[:, 2])
+    found = from_edges(edges, 700).matrix.toarray()
+    assert np.array_equal(found, np.minimum(expected, expected.T))
+
+
+@pytest.mark.parametrize("end", [-1, 6])
+def test_an_edge_must_end_at_a_vertex(end):
+    with pytest.raises(tt.InputError, match="outside"):
+        from_edges(np.array([[0, end, 1]]), 6)
 
 
 @pytest.mark.parametrize(

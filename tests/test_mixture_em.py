@@ -6,7 +6,8 @@ from scipy.stats import multivariate_normal
 from threadpoolctl import threadpool_limits
 
 import twotruths as tt
-from twotruths.mixture import em, kernels, threads
+from twotruths import cores
+from twotruths.mixture import em, kernels
 
 
 def points(n, d, k, spread=3.0):
@@ -66,7 +67,7 @@ def test_the_number_of_threads_changes_no_digit(monkeypatch):
     Z, _ = points(21_000, 4, 5, spread=2)
     results = []
     for count in 1, 3:
-        monkeypatch.setattr(threads, "thread_count", lambda count=count: count)
+        monkeypatch.setattr(cores, "thread_count", lambda count=count: count)
         results.append(tt.fit_mixture(Z, range(1, 7)))
     assert results[0].bics == results[1].bics
     assert np.array_equal(results[0].covariances, results[1].covariances)
@@ -75,7 +76,7 @@ def test_the_number_of_threads_changes_no_digit(monkeypatch):
 def test_thread_limits_are_respected():
     for limit in 1, 2:
         with threadpool_limits(limit):
-            assert threads.thread_count() == limit
+            assert cores.thread_count() == limit
 
 
 def test_fits_can_run_side_by_side():

@@ -1,6 +1,7 @@
 """The formats that libraries write: NumPy, MATLAB, Matrix Market, GraphML and so on."""
 
 import gzip
+import tracemalloc
 import zipfile
 
 import h5py
@@ -146,6 +147,26 @@ def test_several_graphs(saved, write, names):
         assert tt.read_graph(path, select=select).adjacency.max() == 100
     with pytest.raises(tt.InputError, match="no 3"):
         tt.read_graph(path, select=3)
+
+
+@pytest.mark.parametrize("kind", ["igraph", "matrix"])
+def test_a_long_r_list_takes_no_more_memory_than_a_short_one(tmp_path, kind):
+    def graph(weight):
+        if kind == "matrix":
+            return np.full((200, 200), weight)
+        parts = as_r(np.full(10_000, weight))
+        return [*parts[:2], *(np.tile(end, 2500) for end in parts[2:4]), *parts[4:]]
+
+    peaks = []
+    for count in 3, 3, 30:  # the first loads the compiled code
+        weights = np.arange(1.0, count + 1)
+        rdata.write_rda(tmp_path / "all.rda", {"g": list(map(graph, weights))})
+        tracemalloc.start()
+        found = [g.adjacency.max() for _, g in tt.read_graphs(tmp_path / "all.rda")]
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert found == weights.tolist()
+    assert peaks[2] < peaks[1] + 3e6  # held at once, the 27 more would take over 6 MB
 
 
 def test_one_bad_graph_does_not_stop_the_rest(saved):

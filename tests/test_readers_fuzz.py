@@ -3,13 +3,15 @@
 import csv
 import io
 from contextlib import suppress
+from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import twotruths as tt
+from twotruths.readers import delimited, skimming
 
 IDS = st.one_of(
     st.integers(0, 12).map(str),
@@ -95,3 +97,41 @@ def test_any_vertex_table_leaves_the_edges_alone(save, edges, table):
         graph = tt.read_graph(save(edges), save(table, "table"))
         assert graph.vertices.index.is_unique
         assert sorted(filter(None, graph.degrees)) == sorted(filter(None, expected))
+
+
+def long_table(separator=",", stem="", ending="\n"):
+    rows = [("from", "to", "weight")]
+    rows += [(f"{stem}{i % 37}", f"{stem}{i % 23}", f"{1 + i % 5}") for i in range(900)]
+    return "".join(separator.join(row) + ending for row in rows)
+
+
+def outcome(path, end):
+    """The graph or the refusal, when `end` bytes at each end are decoded."""
+    try:
+        with patch.object(skimming, "END", end):
+            graph = tt.read_graph(path)
+    except tt.InputError as error:
+        return str(error)
+    return graph.matrix.toarray().tolist(), graph.vertices.index.tolist(), graph.notes
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize(("stem", "ending"), [("", "\n"), ("v", "\r\n")])
+def test_the_middle_of_a_plain_table_is_not_decoded(save, separator, stem, ending):
+    path = save("\ufeff# A title\n" + long_table(separator, stem, ending) + "\n\n")
+    expected = outcome(path, 10**6)
+    with patch.object(delimited, "read_text", None):
+        assert outcome(path, 1000) == expected
+    assert len(expected[1]) == 37
+
+
+@settings(max_examples=150)
+@given(
+    st.builds(long_table, st.sampled_from(",;\t "), st.sampled_from(["", "v"])),
+    st.integers(0, 8000),
+    st.sampled_from([0, 1, 3, 10**4]),
+    st.builds(lambda text, size: text[:size], PIECES, st.integers(0, 6)),
+)
+def test_skimming_changes_no_graph_and_no_refusal(save, text, start, cut, damage):
+    path = save(text[:start] + damage + text[start + cut :])
+    assert outcome(path, 1000) == outcome(path, 10**6)

@@ -178,36 +178,32 @@ def graph_from_edges(
     A pair that is listed more than once, in either direction, becomes one edge with
     the weight of largest modulus. A weight of 0 is no edge.
     """
-    n = len(vertices)
-    check_size(n, len(rows))
+    from .edges import merge_edges  # here, because it loads Numba
+
+    check_size(len(vertices), len(rows))
     if vertices.index.has_duplicates:
         repeated = vertices.index[vertices.index.duplicated()].tolist()[0]
         raise InputError(f"The id {repeated!r} names two vertices. Make ids unique.")
     found = list(notes)
-    bits = n.bit_length()  # a pair is one integer: its lower end, then its higher
-    pairs = np.minimum(rows, columns, dtype=np.int64)
-    pairs <<= bits
-    pairs |= np.maximum(rows, columns)
-    values = np.ones(len(pairs)) if weights is None else _finite(weights)
-    if not values.all():
-        zeros = int((values == 0).sum())
-        pairs, values = pairs[values != 0], values[values != 0]
+    values = np.ones(len(rows)) if weights is None else _finite(weights)
+    if not (edge := values != 0).all():
+        zeros = len(edge) - int(edge.sum())
+        rows, columns, values = rows[edge], columns[edge], values[edge]
         text = f"Took {counted(zeros, 'row')} of weight 0 to mean no edge."
         found.append(Note("zero weights", zeros, text))
-    pairs, values = _sort(pairs, values, 2 * bits)
-    if (pairs[1:] == pairs[:-1]).any():
-        pairs, values, merges = _merge(pairs, values, bits, vertices.index)
-        found += merges
-    starts = np.searchsorted(pairs, np.arange(n + 1) << bits).astype(np.int32)
-    pairs &= (1 << bits) - 1
-    upper = sparse.csr_array((values, pairs.astype(np.int32), starts), shape=(n, n))
-    loops = upper.diagonal()
-    upper.data[starts[:-1][loops != 0]] = 0  # a loop is the first entry of its row
+    matrix, loops, spreads = merge_edges(rows, columns, values, vertices.index)
+    if merged := len(rows) - matrix.nnz // 2 - int(np.count_nonzero(loops)):
+        text = (
+            f"Merged {counted(merged, 'repeated edge')}: a pair listed more than "
+            "once, in either direction, is one undirected edge."
+        )
+        found.append(Note("repeated edges", merged, text))
+    largest = max(values.max(), -values.min()) if len(spreads) else 0
+    if unequal := int((spreads > ROUNDING * largest).sum()):
+        text = f"Kept the largest weight for {counted(unequal, 'pair')} with several."
+        found.append(Note("unequal weights", unequal, text))
     return Graph(
-        sparse.csr_array(upper + upper.T),  # the sum stores no zeros
-        vertices.rename_axis("id"),
-        loops if loops.any() else None,
-        tuple(found),
+        matrix, vertices.rename_axis("id"), loops if loops.any() else None, tuple(found)
     )
 
 
@@ -240,56 +236,6 @@ def _finite(weights: Any) -> Floats:
             "edge a finite weight, or 0 for no edge."
         )
     return values
-
-
-def _sort(keys: Ints, values: Floats, bits: int) -> tuple[Ints, Floats]:
-    """Sort values by keys of so many bits. `keys` may be overwritten."""
-    if (values == values[:1]).all():
-        keys.sort()
-        return keys, values.copy()
-    spare = len(keys).bit_length()
-    if bits + spare > 63:
-        order = np.argsort(keys)
-        return keys[order], values[order]
-    # Sorting keys that carry their own positions is five times as fast as argsort.
-    order = np.arange(len(keys))
-    keys <<= spare
-    keys |= order
-    keys.sort()
-    np.bitwise_and(keys, (1 << spare) - 1, out=order)
-    keys >>= spare
-    return keys, values.take(order)
-
-
-def _merge(
-    pairs: Ints, values: Floats, bits: int, ids: pd.Index
-) -> tuple[Ints, Floats, list[Note]]:
-    """Keep one weight for each of the sorted pairs."""
-    first = np.concatenate([[True], pairs[1:] != pairs[:-1]])
-    repeats = np.flatnonzero(~first)
-    pairs, kept, again = pairs[first], values[first], values[repeats]
-    owners = repeats - np.arange(1, len(repeats) + 1)
-    before = kept[owners]
-    if (mixed := (before < 0) != (again < 0)).any():
-        one, other = ids[list(divmod(pairs[owners[mixed.argmax()]], 1 << bits))]
-        raise InputError(
-            f"The pair {one}, {other} has both a positive and a negative weight. "
-            "Keep the signs apart with read_signed and cluster_signed, or the "
-            "command `twotruths signed`."
-        )
-    text = (
-        f"Merged {counted(len(repeats), 'repeated edge')}: a pair listed more than "
-        "once, in either direction, is one undirected edge."
-    )
-    notes = [Note("repeated edges", len(repeats), text)]
-    np.maximum.at(kept, owners[again > 0], again[again > 0])
-    np.minimum.at(kept, owners[again < 0], again[again < 0])
-    gaps = np.abs(kept[owners]) - np.minimum(np.abs(before), np.abs(again))
-    differ = gaps > ROUNDING * max(kept.max(), -kept.min())
-    if unequal := len(np.unique(owners[differ])):
-        text = f"Kept the largest weight for {counted(unequal, 'pair')} with several."
-        notes.append(Note("unequal weights", unequal, text))
-    return pairs, kept, notes
 
 
 def made_undirected(count: int) -> Note:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from twotruths.arrays import Floats, Ints
+from twotruths.cores import in_threads
 from twotruths.errors import ConvergenceError
 from twotruths.mixture import kernels
-from twotruths.mixture.threads import chunks, in_threads
+from twotruths.mixture.chunks import chunks
 
 PATIENCE = 30
 MOST_STEPS = 10_000

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from twotruths.arrays import Floats, Ints
+from twotruths.cores import in_threads
 from twotruths.errors import InputError
 from twotruths.mixture import kernels
+from twotruths.mixture.chunks import chunks
 from twotruths.mixture.points import as_points
-from twotruths.mixture.threads import chunks, in_threads
 
 
 @dataclass(frozen=True, eq=False, repr=False)

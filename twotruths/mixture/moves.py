@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from twotruths.arrays import Floats, Ints
+from twotruths.cores import in_threads
+from twotruths.mixture.chunks import SMALL
 from twotruths.mixture.em import Optimum, Problem, climb, hard_scores, moments_of
 from twotruths.mixture.partitions import cut, settle
-from twotruths.mixture.threads import SMALL, in_threads
 
 # A trial split uses at most about this many points per dimension.
 TRIAL_POINTS = 40

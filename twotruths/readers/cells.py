@@ -3,22 +3,22 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..arrays import Floats, Ints
+from ..cores import in_threads
 from ..errors import InputError
 from ..graph import Note, counted
 from .options import listed, spell
 
 NOTHING = ("", "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!")  # not even ids
 MISSING = (*NOTHING, "NA", "N/A", "n/a", "NaN", "nan", "<NA>")
+
+MANY = 100_000  # cells, which repay a second thread
 
 _SPACES = " '\u00a0\u202f"  # which may separate thousands
 _OTHER_MARK = {".": ",", ",": "."}
@@ -44,6 +44,13 @@ def as_text(values: Any) -> pd.Series:
     return pd.Series(values, dtype="string[pyarrow]").fillna("").str.strip()
 
 
+def bytes_of(cells: Any) -> tuple[Ints, Ints]:
+    """Return where each of an array of Arrow strings starts, and the signed bytes."""
+    _, offsets, text = cells.buffers()
+    starts = np.frombuffer(offsets, np.int32)[cells.offset :][: len(cells) + 1]
+    return starts, np.frombuffer(text, np.int8)
+
+
 def to_numbers(
     cells: Any, decimal: str | None, separator: str, where: Callable[[int], str]
 ) -> Floats:
@@ -55,7 +62,7 @@ def to_numbers(
     """
     if decimal == "." or (decimal is None and separator != ";"):
         try:
-            values = cells.cast(pa.float64()).to_numpy()
+            values = _floats(cells)
             if np.isfinite(values).all():
                 return values
         except pa.ArrowInvalid:
@@ -78,6 +85,12 @@ def to_numbers(
             f"{spell('decimal', ',')}."
         )
     return values[codes]
+
+
+def _floats(cells: Any) -> Floats:
+    halves = cells[: len(cells) // 2], cells[len(cells) // 2 :]
+    parts = in_threads(lambda half: half.cast(pa.float64()), halves, len(cells) > MANY)
+    return pa.chunked_array(parts[0].chunks + parts[1].chunks, pa.float64()).to_numpy()
 
 
 def _numbers(text: pd.Series, mark: str) -> Floats:
@@ -108,39 +121,6 @@ def to_ids(values: Any) -> pd.Index:
     if text.str.contains("[^ -~]").any():  # text that looks the same is one id
         text = text.str.normalize("NFC").str.replace("\u00a0", " ")
     return pd.Index(text.mask(text.isin(NOTHING), "").astype(str))
-
-
-def number_ids(columns: list[Any]) -> tuple[list[Ints], pd.Index]:
-    """Return each cell's place among the distinct ids, and those ids, sorted."""
-    with ThreadPoolExecutor() as pool:  # Arrow and NumPy let the columns run together
-        numbers = [n for n in pool.map(_small_integers, columns) if n is not None]
-        if len(numbers) == len(columns):  # counting is four times as fast as hashing
-            size = 1 + max(int(column.max()) for column in numbers)
-            counts = pool.map(partial(np.bincount, minlength=size), numbers)
-            seen = np.any(list(counts), axis=0)
-            places = np.cumsum(seen, dtype=np.int32) - 1
-            return list(pool.map(places.take, numbers)), pd.Index(np.flatnonzero(seen))
-        coded = list(
-            pool.map(lambda c: c.dictionary_encode().combine_chunks(), columns)
-        )
-    joined = pa.chunked_array(coded).unify_dictionaries()
-    places, ids = to_ids(joined.chunk(0).dictionary).factorize(sort=True)
-    narrow = places.astype(np.int32)
-    return [narrow.take(part.indices.to_numpy()) for part in joined.chunks], ids
-
-
-def _small_integers(cells: Any) -> Ints | None:
-    """Read cells as integers, if they are plainly written and dense enough to count."""
-    try:
-        cells[:1].cast(pa.uint32())  # text fails here, and not after a pass over it all
-        values = cells.cast(pa.uint32()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-    largest = int(values.max())
-    powers = 10 ** np.arange(1, len(str(largest)), dtype=np.uint32)
-    digits = len(values) + sum(np.count_nonzero(values >= power) for power in powers)
-    plain = digits == pc.sum(pc.binary_length(cells)).as_py()  # unlike 007
-    return values if plain and largest < 2 * len(values) else None
 
 
 def to_labels(values: Any, name: str) -> tuple[pd.Series, tuple[Note, ...]]:

@@ -1,27 +1,50 @@
 """Tell whether delimited text is an edge list or a matrix, and read it as that."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..errors import InputError
 from .cells import is_number, to_ids
 from .columns import end_columns
 from .contents import Contents
 from .edge_lists import read_edges
+from .files import read_text
 from .options import Options, listed, spell
+from .skimming import Skimmed
 from .table import Table, read_table
 from .text_matrices import margins, read_matrix
 
 
 def read_delimited(text: str, options: Options) -> Contents:
     """Read an edge list or a matrix, whichever the text holds."""
-    if text[-20:].rstrip().endswith("}"):  # NetworkX writes attributes as a dict
+    if _has_dicts(text):
         options = replace(options, layout="edges")
         weight = r"(?m) \{.*'weight': (?:np\.\w+\()?([^,)}]+).*\}$"
         text = re.sub(r"(?m) \{('.*)?\}$", " 1", re.sub(weight, r" \1", text))
-    table = read_table(
-        text, lambda row: options.header is not False and end_columns(row)
-    )
+    return _read(read_table(text, partial(_is_header, options)), options)
+
+
+def read_skimmed(skimmed: Skimmed, options: Options) -> Contents:
+    """Do the same for a long file, which is decoded only if it is not plain."""
+    if not _has_dicts(skimmed.text) and (
+        table := skimmed.table(partial(_is_header, options))
+    ):
+        return _read(table, options)
+    return read_delimited(read_text(skimmed.path, None), options)
+
+
+def _has_dicts(text: str) -> bool:
+    """Whether the lines end in attributes, as NetworkX writes them."""
+    return text[-20:].rstrip().endswith("}")
+
+
+def _is_header(options: Options, row: Sequence[str]) -> object:
+    return options.header is not False and end_columns(row)
+
+
+def _read(table: Table, options: Options) -> Contents:
     if len(table.columns) < 2:
         raise InputError(
             f"Line {table.lines[0]} has one cell, {listed(table.row(0))}, but an edge "

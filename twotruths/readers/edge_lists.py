@@ -7,7 +7,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..errors import InputError
 from ..graph import Note
-from .cells import as_text, is_number, number_ids, to_numbers
+from .cells import as_text, is_number, to_numbers
 from .columns import edge_weights, end_columns, find_column, plain
 from .contents import Contents
 from .dialect import SAMPLE
@@ -19,6 +19,8 @@ _TIME_OR_WORD = r"([89]|[12]\d)\d{8}(\d{3})?|\D+"  # Unix times from 1995, in s 
 
 def read_edges(table: Table, options: Options) -> Contents:
     """Read one edge from each row. Without names, the columns are ends and weight."""
+    from .numbering import number_ids  # here, because it loads Numba
+
     header = _has_header(table, options) if options.header is None else options.header
     names = table.names(header)
     body = table.body() if header else table

@@ -49,7 +49,7 @@ def from_attributes(
         if values.dtype.kind in "biuf" and np.isfinite(values).all():
             return values.astype(np.float64)
         return to_numbers(
-            pa.array(as_text(values)),
+            pa.chunked_array([pa.array(as_text(values))]),
             options.decimal,
             ",",
             lambda i: f"Edge {ids[rows[i]]} to {ids[targets[i]]}, attribute {name!r}",

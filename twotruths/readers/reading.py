@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -14,9 +15,10 @@ from ..graph import Graph
 from . import matrices, networks
 from .columns import find_column, id_columns
 from .contents import Contents, Entries
-from .delimited import read_delimited
+from .delimited import read_delimited, read_skimmed
 from .files import PathLike, head, naming, read_text, unpacked
 from .options import Options, listed, spell
+from .skimming import END, skim
 from .table import Table
 from .vertices import attach, read_vertex_table
 
@@ -165,7 +167,7 @@ def _opened(
         with naming(path):
             entries: dict[str, Callable[[], Contents]] = {}
             plain = stack.enter_context(unpacked(path))
-            for name, load in _entries(plain, options):
+            for name, load in _entries(plain, stack, options):
                 entries[f"{name}[{len(entries) + 1}]" if name in entries else name] = (
                     load
                 )
@@ -182,7 +184,7 @@ def _opened(
         yield entries
 
 
-def _entries(path: Path, options: Options) -> Entries:
+def _entries(path: Path, stack: ExitStack, options: Options) -> Entries:
     start = head(path)
     if start.startswith((b"\x93NUMPY", b"PK\x03\x04")):
         return matrices.numpy_entries(path, zipped=start.startswith(b"PK"))
@@ -192,25 +194,42 @@ def _entries(path: Path, options: Options) -> Entries:
     if re.match(rb"RD[XAB][23]\r?\n|[XB]\n\0|BZh\d1AY|\xfd7zXZ", start):
         from .rfiles import r_entries  # rdata imports xarray, which is slow
 
-        return r_entries(path, options)
+        return r_entries(path, stack.enter_context(TemporaryFile()), options)
     if b"<graphml" in start and options.encoding is None:  # XML states its encoding
         return networks.graphml_entries(path.read_bytes().strip(), options)
+    skimmed = skim(path) if options.encoding is None else None
+    if skimmed and _kind(skimmed.text) == "table":
+        return iter([("1", partial(read_skimmed, skimmed, options))])
     text = read_text(path, options.encoding)
-    opening = re.sub(r"(?m)^[ \t]*[#%].*", "", text[: len(start)]).lstrip()
+    match _kind(text):
+        case "GraphML":
+            data = text[text.index("<graphml") :].encode()
+            return networks.graphml_entries(data, options)
+        case "Pajek":
+            return networks.pajek_entries(text, options)
+        case "Matrix Market":
+            load = partial(matrices.read_matrix_market, text)
+        case "GML":
+            load = partial(networks.read_gml, text, options)
+        case _:
+            load = partial(read_delimited, text, options)
+    return iter([("1", load)])
+
+
+def _kind(text: str) -> str:
+    """Name the format of some text, from how it begins."""
+    opening = re.sub(r"(?m)^[ \t]*[#%].*", "", text[:END]).lstrip()
     if "<graphml" in opening:
-        data = text[text.index("<graphml") :].encode()
-        return networks.graphml_entries(data, options)
+        return "GraphML"
     if re.match(r"(?i)\*(network|vertices)\b", opening):
-        return networks.pajek_entries(text, options)
+        return "Pajek"
     if re.match(r"(?i)\s*%+MatrixMarket", text):
-        load = partial(matrices.read_matrix_market, text)
-    elif re.search(r"(?m)^\s*graph\s*\[", opening):
-        load = partial(networks.read_gml, text, options)
-    elif re.match(r"<[?!]|<html|[{\[]\s*[\"{\[]", opening):
+        return "Matrix Market"
+    if re.search(r"(?m)^\s*graph\s*\[", opening):
+        return "GML"
+    if re.match(r"<[?!]|<html|[{\[]\s*[\"{\[]", opening):
         raise InputError(
             "This is XML, HTML or JSON, and not GraphML. Save the graph as GraphML or "
             "CSV; if the file was downloaded, check the address."
         )
-    else:
-        load = partial(read_delimited, text, options)
-    return iter([("1", load)])
+    return "table"

@@ -1,10 +1,12 @@
 """Read R's .rda, .RData and .rds files, without R."""
 
+import pickle
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
-import rdata
 
 from .cells import to_ids
 from .contents import Contents, Entries, from_matrix
@@ -12,6 +14,7 @@ from .files import PathLike, naming, parsing, unpacked
 from .matrices import array_entries
 from .networks import from_attributes
 from .options import Options
+from .rstream import IGRAPH_PARTS, parse
 
 
 def read_r(path: PathLike) -> Any:
@@ -20,22 +23,37 @@ def read_r(path: PathLike) -> Any:
     An ``.rda`` or ``.RData`` file gives a dict by name; an ``.rds`` file, one object.
     An igraph object is left as the list of ten that R stores.
     """
-    with naming(path), unpacked(path) as plain:
-        return _parse(plain)
+    with naming(path), unpacked(path) as plain, parsing("an R file"):
+        return parse(plain, lambda value: None)
 
 
-def _parse(path: PathLike) -> Any:
+def r_entries(path: Path, shelf: IO[bytes], options: Options) -> Entries:
+    """List the igraph objects and square matrices in an R file, at any depth.
+
+    Large ones wait in the scratch file `shelf` until they are wanted.
+    """
+
+    def set_aside(value: Any) -> Callable[[], Contents] | None:
+        if _is_igraph(value) or getattr(value, "ndim", 0) == 2:
+            for _, load in _search("", value, options):
+                place = shelf.tell()
+                pickle.dump(load, shelf, pickle.HIGHEST_PROTOCOL)
+                return partial(_fetch, shelf, place)
+        return None
+
     with parsing("an R file"):
-        return rdata.read_rda(path, default_encoding="utf-8")
+        return _search("", parse(path, set_aside), options)
 
 
-def r_entries(path: PathLike, options: Options) -> Entries:
-    """List the igraph objects and square matrices in an R file, at any depth."""
-    return _search("", _parse(path), options)
+def _fetch(shelf: IO[bytes], place: int) -> Contents:
+    shelf.seek(place)
+    return pickle.load(shelf)()
 
 
 def _search(name: str, value: Any, options: Options) -> Entries:
-    if _is_igraph(value):
+    if isinstance(value, partial):
+        yield name or "1", value
+    elif _is_igraph(value):
         yield name or "1", partial(_igraph, value, options)
     elif isinstance(value, dict):
         for key, item in value.items():
@@ -61,7 +79,7 @@ def _named_matrix(matrix: Any) -> Contents:
 def _is_igraph(value: Any) -> bool:
     return (
         isinstance(value, list)
-        and len(value) in (9, 10)
+        and len(value) in IGRAPH_PARTS
         and all(isinstance(part, np.ndarray) for part in value[:4])
         and value[0].shape == value[1].shape == (1,)
         and isinstance(value[8], list)

@@ -117,25 +117,35 @@ def _regular(text: str, separator: str, width: int) -> tuple[list[Any], Ints] | 
     quoted = '"' in text
     if quoted and separator + ' "' in text:
         return None
+    columns = split_rows(pa.py_buffer(text.encode()), separator, width, '"')
+    if not columns:
+        return None
+    rows = len(columns[0])
+    if quoted and (
+        rows != text.count("\n") + (text[-1] != "\n") or text.count('"') % 2
+    ):
+        return None
+    return columns, np.arange(rows)
+
+
+def split_rows(source: Any, separator: str, width: int, quote: str | bool) -> list[Any]:
+    """Return the columns of a buffer or stream; or none, if a row has another width."""
     names = [str(i) for i in range(width)]
     try:
-        table = arrow_csv.read_csv(
-            pa.py_buffer(text.encode()),
+        return arrow_csv.read_csv(
+            source,
             arrow_csv.ReadOptions(
                 column_names=names, block_size=2**18 * int(np.clip(width, 4, 2**12))
             ),
-            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            arrow_csv.ParseOptions(
+                delimiter=separator, quote_char=quote, ignore_empty_lines=False
+            ),
             arrow_csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())
             ),
-        )
+        ).columns
     except pa.ArrowInvalid:
-        return None
-    if quoted and (
-        len(table) != text.count("\n") + (text[-1] != "\n") or text.count('"') % 2
-    ):
-        return None
-    return table.columns, np.arange(len(table))
+        return []
 
 
 def _irregular(
