@@ -331,3 +331,13 @@ def test_a_pair_keeps_both_signs(read, text):
     assert edges(positive) == {("a", "b"): 2}
     assert edges(negative) == {("a", "b"): 3, ("b", "c"): 1}
     assert positive.vertices.equals(negative.vertices)
+
+
+def test_units_and_totals_are_no_vertices(read):
+    graph = read("from,to\n-,-\n1,2\n2,3\nTotal,5\n")
+    assert edges(graph) == {(1, 2): 1, (2, 3): 1}
+    assert [note.step for note in graph.notes] == ["units", "totals"]
+
+
+def test_names_that_look_like_units_or_totals_are_kept(read):
+    assert read("from,to\n(a),(b)\n(b),(c)\nTotal,(a)\n").edge_count == 3

@@ -32,6 +32,8 @@ TABLES = {
     "reversed": "side,ID\nLeft,1\nLeft,2\nRight,3\nRight,4\n",
     "reversed, other name": "side,code\nLeft,1\nLeft,2\nRight,3\nRight,4\n",
     "floats": TABLE.replace(",L", ".0,L").replace(",R", ".0,R"),
+    "units": TABLE.replace("side\n", "side\n,(L or R)\n"),
+    "total": TABLE + "Total,4\n",
     "repeated row": TABLE + "1,Left\n",
     "write.csv": '"","id","side"\n"1",4,"Right"\n"2",3,"Right"\n"3",2,"Left"\n'
     '"4",1,"Left"\n',
@@ -138,3 +140,9 @@ def test_a_matrix_takes_the_ids_of_its_table(read, table, ids):
 def test_refusal_names_the_table(read, edges, table, message):
     with pytest.raises(tt.InputError, match=f"table.csv: .*{message}"):
         read(edges, table)
+
+
+@pytest.mark.parametrize("cells", [('"1,200.25"', "1.5"), ('"1.200,25"', '"1,5"')])
+def test_numbers_may_separate_their_thousands(read, cells):
+    graph = read("from,to\n1,2\n", "id,volume\n1,{}\n2,{}\n".format(*cells))
+    assert graph.vertices["volume"].tolist() == [1200.25, 1.5]

@@ -134,7 +134,8 @@ def to_labels(values: Any, name: str) -> tuple[pd.Series, tuple[Note, ...]]:
     if (whole := to_ids(labels)).dtype.kind == "i":
         dtype = "int64" if len(labels) == len(text) else "Int64"
         return pd.Series(whole, labels.index, dtype).reindex(text.index), ()
-    mark = "," if labels.str.contains(",").any() else "."
+    # The decimal mark is the last one in a number.
+    mark = "," if labels.str.contains(r",[^.]*$").any() else "."
     numbers = pd.Series(_numbers(labels, mark), labels.index)
     if (
         numbers.notna().all()

@@ -18,6 +18,9 @@ from .cells import NOTHING, as_text, is_number
 from .dialect import COMMENT, EMPTY, Dialect, HeaderTest, find_dialect, single_spaces
 from .options import listed
 
+_UNIT = re.compile(r"[-–—]*|\(\D*\)|\[\D*\]")
+_TOTAL = re.compile(r"(?i)(grand )?(total|sum)s?:?")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -36,6 +39,11 @@ class Table:
         """Return the rows below the first."""
         columns = [column[1:] for column in self.columns]
         return replace(self, columns=columns, lines=self.lines[1:])
+
+    def where(self, keep: Any) -> "Table":
+        """Return the rows that are flagged."""
+        columns = [column.filter(keep) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[keep])
 
     def names(self, header: bool) -> list[str]:
         """Return the columns' names: those in the first row, or else numbers."""
@@ -91,7 +99,29 @@ def read_table(text: str, is_header: HeaderTest, pad: bool = False) -> Table:
             if not _blank(table.columns[side]).all():
                 break
             table = replace(table, columns=table.columns[rest])
-    return table
+    return _without_asides(table) if len(table.lines) > 2 else table
+
+
+def _without_asides(table: Table) -> Table:
+    """Drop a row of units below the header, and a total below numbered rows."""
+    asides = {}
+    if [all(map(_UNIT.fullmatch, table.row(i))) for i in range(3)] == [
+        False,
+        True,
+        False,
+    ]:
+        asides["units"] = 1
+    before, last = (table.row(i)[0] for i in (-2, -1))
+    if _TOTAL.fullmatch(last) and is_number(before):
+        asides["totals"] = len(table.lines) - 1
+    if not asides:
+        return table
+    notes = tuple(
+        Note(kind, 1, f"Skipped the row of {kind}: {listed(table.row(i), 3)}.")
+        for kind, i in asides.items()
+    )
+    keep = ~np.isin(np.arange(len(table.lines)), list(asides.values()))
+    return replace(table.where(keep), notes=table.notes + notes)
 
 
 def _blank(cells: Any) -> Any:
@@ -192,7 +222,4 @@ def _without_comments(table: Table) -> Table:
     for column in table.columns[1:]:
         empty = empty[_blank(column.take(empty))] if len(empty) else empty
     drop[empty] = True
-    if not drop.any():
-        return table
-    columns = [column.filter(~drop) for column in table.columns]
-    return replace(table, columns=columns, lines=table.lines[~drop])
+    return table.where(~drop) if drop.any() else table
