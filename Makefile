@@ -47,8 +47,10 @@ handouts: $(call needs,book)
 pdf: book $(call needs,browser)
 	$(RUN) book/_tools/pdf.py
 
+# Open copies of the notebooks, in lab/. Copies that are there already are kept.
 lab: $(call needs,book) $(call needs,lab)
-	$(RUN) -m jupyterlab notebooks/index.ipynb
+	$(RUN) book/_tools/lab.py
+	$(RUN) -m jupyterlab lab/index.ipynb
 
 clean:
 	rm -rf _build

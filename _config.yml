@@ -2,7 +2,7 @@ title: Two truths in spectral graph clustering
 author: The twotruths contributors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [_build, ".*", notebooks, tests, "**.ipynb_checkpoints"]
+exclude_patterns: [_build, ".*", lab, notebooks, tests, "**.ipynb_checkpoints"]
 
 # book/_tools/build.py fills this cache, side by side, before Sphinx starts.
 execute:

@@ -6,6 +6,9 @@ import nbformat
 import pytest
 from _tools import chapters
 from _tools.handouts import without_solutions
+from _tools.lab import copy_notebooks
+from _tools.references import resolved
+from _tools.standalone import standalone
 
 import twotruths as tt
 
@@ -38,6 +41,28 @@ def test_a_handout_keeps_all_but_the_solutions():
     ]
 
 
+@pytest.mark.parametrize(
+    "source, spelt",
+    [
+        ("{ref}`chernoff`", "[Chernoff information](chernoff.ipynb)"),
+        ("{ref}`the symbols <notation>`", "*the symbols* (in the book)"),
+        ("{prf:ref}`ase-limit-thm-clt`", "Theorem (Limit theorem for ASE)"),
+        ("{eq}`ase-limit-eq-v`", "(1)"),
+        ("{cite:t}`zhu2006automatic`", "Zhu and Ghodsi (2006)"),
+        ("{cite:p}`yu2014useful`", "(Yu et al., 2014)"),
+    ],
+)
+def test_a_reference_is_spelt_out(source, spelt):
+    assert resolved(source, "ase-limit") == spelt
+
+
+def test_a_readers_own_copy_is_never_replaced(tmp_path):
+    (tmp_path / "index.ipynb").write_text("mine")
+    copy_notebooks(tmp_path)
+    assert (tmp_path / "index.ipynb").read_text() == "mine"
+    assert {path.stem for path in tmp_path.iterdir()} == set(chapters.names())
+
+
 def test_each_chapter_with_code_has_one_notebook():
     stored = {path.stem for path in (chapters.ROOT / "notebooks").glob("*.ipynb")}
     assert stored == set(chapters.names())
@@ -66,6 +91,15 @@ class TestNotebook:
                 options = cell.metadata.get("mystnb", {})
                 assert options.get("figure", {}).get("caption"), cell.source
                 assert options.get("image", {}).get("alt"), cell.source
+
+    def test_reads_on_its_own_and_keeps_its_code(self, name):
+        notebook = chapters.read_notebook(name)
+        copy = standalone(notebook, name)
+        nbformat.validate(copy)
+        prose = [cell.source for cell in copy.cells if cell.cell_type == "markdown"]
+        assert not re.findall(r"\{[a-z:]+\}`.*", "\n".join(prose))
+        code = [cell.source for cell in chapters.code(copy) if cell.id != "install"]
+        assert code == [cell.source for cell in chapters.code(notebook)]
 
     def test_its_handout_has_every_exercise_and_no_solution(self, name):
         notebook = chapters.read_notebook(name)

@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from _tools import chapters  # noqa: E402
+from _tools.standalone import standalone  # noqa: E402
 
 SOLUTION = re.compile(
     r"^:{3,}\{solution-start\}.*?^:{3,}\{solution-end\}\n:{3,}$"  # around cells
@@ -38,7 +39,7 @@ def main() -> None:
     folder.mkdir(parents=True)
     for name in chapters.names():
         handout = without_solutions(chapters.read_notebook(name))
-        nbformat.write(handout, folder / f"{name}.ipynb")
+        nbformat.write(standalone(handout, name), folder / f"{name}.ipynb")
     print(f"The handouts are in {folder}")
 
 

@@ -1,22 +1,30 @@
 """Print each page of the built site from Chromium, and merge them into one PDF."""
 
 import io
-import re
 import sys
 from html import escape
+from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urldefrag
 
+import yaml
 from playwright.sync_api import Page
-from pypdf import PdfWriter
+from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from _tools import chapters  # noqa: E402
 from _tools.browser import open_site, visit  # noqa: E402
 
-FOOTER = """<div style="width: 100%; text-align: center; font: 8px sans-serif">
-{} &middot; <span class="pageNumber"></span></div>"""
+STYLE = """<style>
+body { font: 15px/1.6 sans-serif; margin: 0 }
+h1 { font-size: 32px; margin: 0 0 30px } h2 { font-size: 18px; margin: 22px 0 6px }
+a { display: flex; justify-content: space-between }
+a { color: inherit; text-decoration: none }
+footer { height: 296mm; display: grid; place-content: end center; font-size: 8px }
+footer p { margin-bottom: 10mm } footer + footer { break-before: page }
+</style>"""
 # Chromium records where an anchor falls only if a link on the same page points to it.
 # Each gets the page's name in front, as ids such as "exercises" recur.
 NAME_ANCHORS = """name => {
@@ -31,20 +39,54 @@ NAME_ANCHORS = """name => {
 }"""
 
 
-def print_page(page: Page, name: str) -> tuple[str, bytes]:
+class Entry(NamedTuple):
+    """One page of the site, printed."""
+
+    part: str
+    name: str
+    title: str
+    sheets: PdfReader
+
+
+def print_page(page: Page, name: str) -> tuple[str, PdfReader]:
     """Return a page's title, and the page as a PDF."""
     visit(page, f"book/{name}.html")
     title = page.locator("article h1").first.inner_text().rstrip("#")
     page.evaluate(NAME_ANCHORS, name)
-    return title, page.pdf(
-        format="A4",
-        scale=0.75,
-        margin=dict(top="18mm", bottom="20mm", left="20mm", right="20mm"),
-        print_background=True,
-        display_header_footer=True,
-        header_template="<div></div>",
-        footer_template=FOOTER.format(escape(title)),
-    )
+    return title, _sheets(page)
+
+
+def _sheets(page: Page) -> PdfReader:
+    margin: Any = dict(top="18mm", bottom="20mm", left="20mm", right="20mm")
+    printed = page.pdf(format="A4", scale=0.75, margin=margin, print_background=True)
+    return PdfReader(io.BytesIO(printed))
+
+
+def print_contents(page: Page, address: str, entries: list[Entry]) -> PdfReader:
+    """Print the book's title, and the page on which each chapter starts."""
+    config = yaml.safe_load((chapters.ROOT / "_config.yml").read_text("utf-8"))
+    html, number = f"{STYLE}<h1>{escape(config['title'])}</h1>", 2
+    for part, members in groupby(entries, lambda entry: entry.part):
+        html += f"<h2>{escape(part)}</h2>"
+        for entry in members:
+            html += f'<a href="{address}book/{entry.name}.html">'
+            html += f"<span>{escape(entry.title)}</span> {number}</a>"
+            number += len(entry.sheets.pages)
+    page.set_content(html)
+    if len((contents := _sheets(page)).pages) != 1:
+        sys.exit("The contents no longer fit on one page, so their numbers are wrong.")
+    return contents
+
+
+def number_pages(page: Page, book: PdfWriter, entries: list[Entry]) -> None:
+    """Stamp each page after the contents with its chapter's title and its number."""
+    titles = [escape(entry.title) for entry in entries for _ in entry.sheets.pages]
+    lines = (f"<footer><p>{t} &middot; {i}</footer>" for i, t in enumerate(titles, 2))
+    page.set_content(STYLE + "".join(lines))
+    stamps = PdfReader(io.BytesIO(page.pdf(format="A4")))
+    for sheet, stamp in zip(book.pages[1:], stamps.pages, strict=True):
+        sheet.merge_page(stamp)
+        sheet.compress_content_streams()
 
 
 def link_within(book: PdfWriter, address: str, starts: dict[str, int]) -> None:
@@ -64,16 +106,26 @@ def link_within(book: PdfWriter, address: str, starts: dict[str, int]) -> None:
 
 
 def main() -> None:
-    contents = (chapters.ROOT / "_toc.yml").read_text("utf-8")
+    toc = yaml.safe_load((chapters.ROOT / "_toc.yml").read_text("utf-8"))
+    parts = {toc["root"]: ""} | {
+        chapter["file"]: part["caption"]
+        for part in toc["parts"]
+        for chapter in part["chapters"]
+    }
     book, starts = PdfWriter(), {}
     with open_site(chapters.SITE) as (browser, address):
         page = browser.new_page()
         page.set_viewport_size({"width": 855, "height": 1000})  # the printed width
         page.emulate_media(media="print", color_scheme="light")
-        for name in re.findall(r"book/([\w-]+)", contents):
-            starts[name] = len(book.pages)
-            title, printed = print_page(page, name)
-            book.append(io.BytesIO(printed), outline_item=title)
+        entries = [
+            Entry(part, Path(file).name, *print_page(page, Path(file).name))
+            for file, part in parts.items()
+        ]
+        book.append(print_contents(page, address, entries), outline_item="Contents")
+        for entry in entries:
+            starts[entry.name] = len(book.pages)
+            book.append(entry.sheets, outline_item=entry.title)
+        number_pages(page, book, entries)
     link_within(book, address, starts)
     path = chapters.BUILD / "twotruths.pdf"
     book.write(path)

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +15,9 @@ from jupyter_cache import get_cache
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from _tools.standalone import standalone  # noqa: E402
 
 NOTICE = """
 :::{note}
@@ -67,7 +71,7 @@ def offer_notebook(
         _, notebook = cache.merge_match_into_file(str(unexecuted))
         target = Path(app.outdir) / "_sources" / f"{page}.ipynb"
         target.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, target)
+        nbformat.write(standalone(notebook, target.stem), target)
         context["ipynb_source"] = f"{page}.ipynb"
 
 

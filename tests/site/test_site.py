@@ -95,7 +95,8 @@ def test_page_has_no_faults(site, page, name):
         link = page.locator('.dropdown-download-buttons a[href$=".ipynb"]')
         download = chapters.SITE / "book" / link.get_attribute("href")
         cells = chapters.code(nbformat.read(download, as_version=4))
-        assert all(cell.execution_count for cell in cells)
+        assert all(cell.execution_count for cell in cells if cell.id != "install")
+        assert "{ref}" not in download.read_text("utf-8")
 
 
 @pytest.mark.parametrize(

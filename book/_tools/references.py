@@ -1,0 +1,97 @@
+"""Spell out the book's references and citations, which only Sphinx can resolve."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+
+from pybtex.database import Entry, parse_file
+from pybtex.richtext import Text
+
+from . import chapters
+
+ROLE = re.compile(
+    r"\{(ref|numref|eq|prf:ref|cite:[pt])\}`(?:([^`]*?)\s*<)?([\w,:-]+)>?`"
+)
+LABELS = re.compile(
+    r"^\((?P<section>[\w-]+)\)=\n+#+ (?P<heading>.*)"
+    r"|^:{3,}\{(?:prf:)?(?P<kind>\w+)\} ?(?P<title>.*)\n"
+    r"(?::\w+:.*\n)*?:label: (?P<block>.*)"
+    r"|^\s*\$\$ \((?P<equation>[\w-]+)\)"
+    r"|^ +name: (?P<figure>[\w-]+-fig[\w-]*)",
+    flags=re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Something with a label: its page, its name there, and any heading of its own."""
+
+    page: str
+    name: str
+    heading: str = ""
+
+
+@cache
+def targets() -> dict[str, Target]:
+    """Find every label. Figures and equations are numbered within their page."""
+    found = {}
+    for path in (chapters.ROOT / "book").glob("*.md"):
+        counts: Counter[str] = Counter()
+        for match in LABELS.finditer(path.read_text("utf-8")):
+            kind = str(match.lastgroup)
+            counts[kind] += 1
+            if heading := match["heading"]:
+                found[match["section"]] = Target(path.stem, heading, heading)
+                continue
+            name = {
+                "block": f"{match['kind']} ({match['title']})".removesuffix(" ()"),
+                "equation": f"({counts[kind]})",
+                "figure": f"figure {counts[kind]}",
+            }[kind]
+            found[match[kind]] = Target(path.stem, name[0].upper() + name[1:])
+    return found
+
+
+@cache
+def _works() -> dict[str, Entry]:
+    return dict(parse_file(chapters.ROOT / "book" / "refs.bib").entries)
+
+
+def _cited(key: str) -> tuple[str, str]:
+    """Return a work's authors, in short, and its year."""
+    work = _works()[key]
+    people = work.persons.get("author", [])
+    names = [" ".join(each.prelast_names + each.last_names) for each in people]
+    short = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
+    authors = Text.from_latex(short or work.fields["title"]).render_as("text")
+    return authors, work.fields.get("year", "n.d.")
+
+
+def resolved(text: str, page: str) -> str:
+    """Replace each role on a page by plain Markdown, linking to the other notebooks."""
+    notebooks = _notebooks()
+
+    def spell(match: re.Match[str]) -> str:
+        role, words, label = match.groups()
+        if role == "cite:t":
+            return ", ".join("{} ({})".format(*_cited(k)) for k in label.split(","))
+        if role == "cite:p":
+            return f"({'; '.join(', '.join(_cited(k)) for k in label.split(','))})"
+        target = targets()[label]
+        if target.page != page and not target.heading and not words:
+            return f"{target.name} of {link(targets()[target.page], '')}"
+        return link(target, words)
+
+    def link(target: Target, words: str) -> str:
+        words = words or target.name
+        if target.page == page:
+            return f"*{words}*" if target.heading else words
+        if target.page not in notebooks:
+            return f"*{words}* (in the book)"
+        return f"[{words}]({target.page}.ipynb)"
+
+    return ROLE.sub(spell, text)
+
+
+_notebooks = cache(chapters.names)
