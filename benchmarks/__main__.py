@@ -10,13 +10,13 @@ from importlib.metadata import version
 import twotruths as tt
 from twotruths.eigen import TieWarning
 
-from . import embedding, mixtures, pipeline, sampling, spectra
+from . import embedding, mixtures, pipeline, quick, sampling, spectra
 from .graphs import brain
 from .timing import HEADER
 
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "start": pipeline.start_up,
-    "small": pipeline.small_graphs,
+    "small": quick.small_graphs,
     "eigenpairs": embedding.top_100,
     "mixture": mixtures.single_fits,
     "sampling": lambda options: sampling.main(),
@@ -24,6 +24,8 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "splits": pipeline.splits,
     "cohort": pipeline.cohort,
     "untuned": embedding.untuned,
+    "small-untuned": quick.small_untuned,
+    "two": quick.two_dimensions,
     "tenfold": embedding.tenfold,
     "mixture-small": mixtures.small_inputs,
     "mixture-untuned": mixtures.untuned_inputs,

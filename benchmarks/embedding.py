@@ -37,11 +37,10 @@ def top_100(options: Namespace) -> None:
 
 def untuned(options: Namespace) -> None:
     settings = list(product(spectra.PRECISIONS, [1]))
-    for name, (make, count) in UNTUNED.items():
+    for name, make in UNTUNED.items():
         graph = tt.largest_component(make(options.vertices // 2))
-        seconds, mine = timed(partial(spectra.ours, graph, count), repeats=2)
-        repeats = 1 if count == COUNT else 3
-        peer, theirs = spectra.peer_in_turn(graph.adjacency, count, settings, repeats)
+        seconds, mine = timed(partial(spectra.ours, graph, COUNT), repeats=2)
+        peer, theirs = spectra.peer_in_turn(graph.adjacency, COUNT, settings)
         quality = spectra.accuracy(graph.adjacency, mine, theirs)
         row(f"{name}: {size(graph)}", seconds, peer, quality)
 

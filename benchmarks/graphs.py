@@ -68,17 +68,17 @@ def shuffled_brain(n: int) -> tt.Graph:
     return tt.as_graph(A[order][:, order])
 
 
-#: Graphs unlike the one on which the solver was tuned, and how many pairs to find.
-UNTUNED: dict[str, tuple[Callable[[int], tt.Graph], int]] = {
-    "Four blocks": (four_blocks, 100),
-    "Power-law degrees": (power_law, 100),
-    "Square grid": (grid, 100),
-    "Nearly bipartite": (nearly_bipartite, 100),
-    "Brain, weighted": (weighted_brain, 100),
-    "Brain, dense": (dense_brain, 100),
-    "Brain, shuffled": (shuffled_brain, 100),
-    "Brain, d = 2": (brain, 2),
-    "Four blocks, d = 2": (four_blocks, 2),
+FAMILIES: dict[str, Callable[[int], tt.Graph]] = {
+    "Four blocks": four_blocks,
+    "Power-law degrees": power_law,
+    "Square grid": grid,
+    "Nearly bipartite": nearly_bipartite,
+}
+#: Graphs unlike the one on which the solver was tuned.
+UNTUNED = FAMILIES | {
+    "Brain, weighted": weighted_brain,
+    "Brain, dense": dense_brain,
+    "Brain, shuffled": shuffled_brain,
 }
 
 

@@ -16,7 +16,7 @@ from twotruths.arrays import Floats
 from twotruths.mixture.em import Problem, climb, moments_of
 
 from . import peer_script
-from .graphs import UNTUNED, brain, four_blocks
+from .graphs import UNTUNED, brain, four_blocks, tenfold_brain
 from .peer_script import standardized
 from .timing import row, timed, verdict
 
@@ -35,11 +35,10 @@ def single_fits(options: argparse.Namespace) -> None:
 
 def untuned_inputs(options: argparse.Namespace) -> None:
     """One start at a given K, on embeddings of other kinds of graph."""
-    for name, (make, pairs) in UNTUNED.items():
-        if pairs > 2:
-            X = tt.ase(make(options.vertices), 10).positions
-            for d, k in (2, 2), (10, 10):
-                _one_start(name, standardized(X[:, :d]), k, seeds=5)
+    for name, make in UNTUNED.items():
+        X = tt.ase(make(options.vertices), 10).positions
+        for d, k in (2, 2), (10, 10):
+            _one_start(name, standardized(X[:, :d]), k, seeds=5)
 
 
 def small_inputs(options: argparse.Namespace) -> None:
@@ -89,6 +88,8 @@ def tenfold(options: argparse.Namespace) -> None:
         costs.append(np.array([seconds, peak]))
         work_done = f"Three steps of EM, n = {len(points):,}, d = 45, K = 20"
         row(work_done, seconds, None, f"{peak / 1e6:,.0f} MB besides the points")
+    large = standardized(tt.ase(tenfold_brain(options.vertices), 15).positions)
+    _one_start("Brain, ASE", large, 5, seeds=1)
     time, memory = costs[1] / costs[0]
     good = verdict(max(time, memory) <= 12)
     print(f"\nTime grows {time:.1f} times and memory {memory:.1f} times: {good}")

@@ -1,4 +1,4 @@
-"""The whole pipeline: from a file at the paper's size, and on small graphs."""
+"""The whole pipeline: from a file at the paper's size."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from scipy import sparse, special, stats
 import twotruths as tt
 from twotruths.arrays import Floats
 
-from . import peer_script, spectra
+from . import peer_script
 from .graphs import brain, size
 from .peer_script import TRUTHS, Sweep
 from .timing import row, run_python, timed, verdict
@@ -123,52 +123,6 @@ def _mixtures(name: str, sweep: Sweep, ks: Sequence[int]) -> float:
     work = f"Mixtures, K = 2 to {ks[-1]}, {name}, d = {Z.shape[1]}"
     row(work, seconds, sweep.seconds, quality)
     return seconds
-
-
-def small_graphs(options: Namespace) -> None:
-    """Both embeddings and their mixtures, from one start at each K."""
-    for count, d, ks in (2, 2, [2]), (50, 4, range(1, 11)):
-        for n in 100, 500, 2000:
-            graph = tt.largest_component(tt.datasets.four_block_graph(n, rng=0))
-            work = graph, count, d, ks
-            seconds, ours = timed(partial(_small_ours, *work), repeats=5)
-            peer, theirs = min(
-                timed(partial(_small_peer, *work, dense, threads), repeats=3)
-                for dense in [False, True][: 1 + (n <= 500)]
-                for threads in (1, None)
-            )
-            clusters = f"K = 1 to {ks[-1]}" if len(ks) > 1 else f"K = {ks[0]}"
-            quality = f"BIC, less the peer's: {ours - theirs:+,.0f}"
-            title = f"{graph.n:,} vertices: top {count}, d = {d}, {clusters}"
-            row(title, seconds, peer, quality)
-
-
-def _small_ours(graph: tt.Graph, count: int, d: int, ks: Sequence[int]) -> float:
-    points = (peer_script.standardized(U[:, :d]) for _, U in spectra.ours(graph, count))
-    return sum(tt.fit_mixture(Z, ks, starts=1, ridge=1e-4).bic for Z in points)
-
-
-def _small_peer(
-    graph: tt.Graph,
-    count: int,
-    d: int,
-    ks: Sequence[int],
-    dense: bool,
-    threads: int | None,
-) -> float:
-    total, A = 0.0, graph.adjacency
-    with spectra.libraries().limit(limits=threads):
-        for power in spectra.POWERS:
-            if dense:
-                values, U = np.linalg.eigh(
-                    spectra.normalized(A, power, float).toarray()
-                )
-                U = U[:, np.argsort(-np.abs(values))]
-            else:
-                U = spectra.arpack(A, count, power, float)[1]
-            Z = peer_script.standardized(U[:, :d])
-            total += min(peer_script.fit(Z, k).bic(Z) for k in ks)
-    return total
 
 
 def start_up(options: Namespace) -> None:

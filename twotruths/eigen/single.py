@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import eigvalsh_tridiagonal, lapack
+from scipy.linalg import lapack
 
 from ..arrays import Floats
 from .ordering import TIE, Order, ranking, sizes
@@ -64,7 +64,8 @@ def _lanczos(
             return values, Y.T @ V[:m]
         if m < due:  # the space is exhausted
             break
-        due = m + 2 + int(np.log10(error / aim) * m / 20)
+        digits = np.log10(error / aim)  # the last of them come the fastest
+        due = m + 3 + int(digits**1.3 * m / 20)
     return None
 
 
@@ -72,9 +73,7 @@ def _ritz(
     alpha: Floats, beta: Floats, count: int, cut: float, order: Order
 ) -> tuple[Floats, Floats]:
     """A tridiagonal matrix's leading pairs: the first, and those past the cut."""
-    values = eigvalsh_tridiagonal(
-        alpha, beta, check_finite=False, lapack_driver="sterf"
-    )
+    values = lapack.dsterf(alpha, beta)[0]
     values = values[ranking(values, order)[:count]]
     values = np.sort(values[: max(1, (sizes(values, order) >= cut).sum())])
     m = len(alpha)  # the matrix is one block, which ends at m

@@ -1,0 +1,95 @@
+"""Both embeddings and their mixtures, for few vertices or for d = 2."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+import twotruths as tt
+
+from . import peer_script, spectra
+from .graphs import FAMILIES, brain, size
+from .timing import row, timed
+
+SEEDS = 10  # of the single start, over which the BIC is averaged
+
+
+class Work(NamedTuple):
+    """Find some eigenpairs, and fit one mixture at each K in the first d."""
+
+    graph: tt.Graph
+    pairs: int
+    d: int
+    ks: Sequence[int]
+
+
+def small_graphs(options: Namespace) -> None:
+    """The four-block model, with two pairs and with a sweep over K."""
+    for count, d, ks in (2, 2, [2]), (50, 4, range(1, 11)):
+        for n in 100, 500, 2000:
+            graph = tt.largest_component(tt.datasets.four_block_graph(n, rng=0))
+            work = Work(graph, count, d, ks)
+            gaps = [_ours(work, seed) - _peer(work, seed) for seed in range(SEEDS)]
+            clusters = f"K = 1 to {ks[-1]}" if len(ks) > 1 else f"K = {ks[0]}"
+            title = f"{graph.n:,} vertices: top {count}, d = {d}, {clusters}"
+            row(title, *_times(work), f"BIC, less the peer's: {np.mean(gaps):+,.0f}")
+
+
+def small_untuned(options: Namespace) -> None:
+    """Each kind of graph, at several sizes and settings."""
+    for name, make in (FAMILIES | {"Brain": brain}).items():
+        graphs = [tt.largest_component(make(n)) for n in (150, 700, 1900)]
+        settings = product(graphs, (2, 5, 10), (2, 5))
+        times = np.array([_times(Work(g, d, d, [k])) for g, d, k in settings])
+        ratios = times[:, 1] / times[:, 0]
+        spread = f"ratios from {ratios.min():.1f} to {ratios.max():.1f}"
+        ours, peer = times.sum(axis=0)
+        row(f"{name}, {len(times)} settings", ours, peer, spread)
+
+
+def two_dimensions(options: Namespace) -> None:
+    """Large graphs at d = 2: with a mixture of two, and the eigenpairs alone."""
+    for name, make in (FAMILIES | {"Brain": brain}).items():
+        graph = tt.largest_component(make(options.vertices // 2))
+        settings = product(spectra.PRECISIONS, [1])
+        ours, mine = timed(partial(spectra.ours, graph, 2), repeats=5)
+        peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, repeats=3)
+        quality = spectra.accuracy(graph.adjacency, mine, theirs)
+        quality = f"eigenpairs alone {peer / ours:.1f}×, {quality}"
+        row(f"{name}: {size(graph)}", *_times(Work(graph, 2, 2, [2])), quality)
+
+
+def _times(work: Work) -> tuple[float, float]:
+    """Our time, and the peer's at the fastest of its settings."""
+    solvers = [*spectra.PRECISIONS, *[None] * (work.graph.n <= 500)]
+    runs = (partial(_peer, work, 0, *each) for each in product(solvers, (1, None)))
+    peer = min(timed(run, repeats=3)[0] for run in runs)
+    return timed(partial(_ours, work), repeats=5)[0], peer
+
+
+def _ours(work: Work, seed: int = 0) -> float:
+    pairs = spectra.ours(work.graph, work.pairs)
+    points = (peer_script.standardized(U[:, : work.d]) for _, U in pairs)
+    fit = partial(tt.fit_mixture, k=work.ks, rng=seed, starts=1, ridge=1e-4)
+    return sum(fit(Z).bic for Z in points)
+
+
+def _peer(
+    work: Work, seed: int, precision: type | None = float, threads: int | None = 1
+) -> float:
+    """The sum of the two best BICs. With no precision, `eigh` replaces `eigsh`."""
+    total, A = 0.0, work.graph.adjacency
+    with spectra.libraries().limit(limits=threads):
+        for power in spectra.POWERS:
+            if precision:
+                U = spectra.arpack(A, work.pairs, power, precision)[1]
+            else:
+                dense = spectra.normalized(A, power, float).toarray()
+                values, U = np.linalg.eigh(dense)
+                U = U[:, np.argsort(-np.abs(values))]
+            Z = peer_script.standardized(U[:, : work.d])
+            total += min(peer_script.fit(Z, k, seed).bic(Z) for k in work.ks)
+    return total
