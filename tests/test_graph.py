@@ -142,3 +142,9 @@ def test_a_frames_margins_are_compared_as_text():
     assert (tt.as_graph(frame[["7", "5", "6"]]).adjacency.toarray() == PATH).all()
     with pytest.raises(tt.InputError, match="the same names"):
         tt.as_graph(frame.set_axis(list("abc"), axis=1))
+
+
+def test_every_edge_needs_its_weight():
+    ends = np.arange(3)
+    with pytest.raises(tt.InputError, match="one weight"):
+        graph_from_edges(ends, ends, np.array([1.0, 2.0]), pd.DataFrame(index=ends))

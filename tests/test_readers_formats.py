@@ -155,6 +155,7 @@ def test_a_long_r_list_takes_no_more_memory_than_a_short_one(tmp_path, kind):
         if kind == "matrix":
             return np.full((200, 200), weight)
         parts = as_r(np.full(10_000, weight))
+        parts[8][1] = {"distances": np.ones((50, 50))}  # an attribute, and no graph
         return [*parts[:2], *(np.tile(end, 2500) for end in parts[2:4]), *parts[4:]]
 
     peaks = []

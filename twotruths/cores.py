@@ -12,6 +12,8 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+MANY = 100_000  # items of a single pass, such as cells or edges, that repay a thread
+
 
 @cache
 def blas() -> ThreadpoolController:

@@ -8,10 +8,8 @@ from scipy import sparse
 
 from .arrays import Floats, Ints
 from .compiler import compiled
-from .cores import in_threads
+from .cores import MANY, in_threads
 from .errors import InputError
-
-MANY = 100_000  # edges, which repay a second thread
 
 
 def merge_edges(
@@ -42,11 +40,13 @@ def _both_ways(rows: Ints, columns: Ints, weights: Floats, n: int) -> sparse.csr
 
     Each triangle of the matrix takes a thread, and two passes of a counting sort.
     """
+    if not len(rows) == len(columns) == len(weights):
+        raise InputError("Every edge needs two ends and one weight.")
     each = partial(in_threads, worthwhile=len(rows) > MANY)
 
     def end(choose: np.ufunc) -> tuple[Ints, Ints]:
         vertices = choose(rows, columns, dtype=np.uint32, casting="unsafe")
-        if vertices.max(initial=0) >= max(n, 1):
+        if len(vertices) and vertices.max() >= n:
             raise InputError(f"An edge ends outside the {n:,} vertices.")
         return vertices, _starts(vertices, n)
 

@@ -10,15 +10,13 @@ import pandas as pd
 import pyarrow as pa
 
 from ..arrays import Floats, Ints
-from ..cores import in_threads
+from ..cores import MANY, in_threads
 from ..errors import InputError
 from ..graph import Note, counted
 from .options import listed, spell
 
 NOTHING = ("", "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!")  # not even ids
 MISSING = (*NOTHING, "NA", "N/A", "n/a", "NaN", "nan", "<NA>")
-
-MANY = 100_000  # cells, which repay a second thread
 
 _SPACES = " '\u00a0\u202f"  # which may separate thousands
 _OTHER_MARK = {".": ",", ",": "."}

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from ..arrays import Ints
 from ..compiler import compiled
-from ..cores import in_threads
-from .cells import MANY, bytes_of, to_ids
+from ..cores import MANY, in_threads
+from .cells import bytes_of, to_ids
 
 
 def number_ids(columns: list[Any]) -> tuple[list[Ints], pd.Index]:

@@ -1,7 +1,7 @@
 """Read R's .rda, .RData and .rds files, without R."""
 
 import pickle
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +15,17 @@ from .matrices import array_entries
 from .networks import from_attributes
 from .options import Options
 from .rstream import IGRAPH_PARTS, parse
+
+
+@dataclass(frozen=True)
+class Shelved:
+    """The place in a scratch file at which we pickled a graph's loader."""
+
+    place: int
+
+    def load(self, shelf: IO[bytes]) -> Contents:
+        shelf.seek(self.place)
+        return pickle.load(shelf)()
 
 
 def read_r(path: PathLike) -> Any:
@@ -33,34 +44,31 @@ def r_entries(path: Path, shelf: IO[bytes], options: Options) -> Entries:
     Large ones wait in the scratch file `shelf` until they are wanted.
     """
 
-    def set_aside(value: Any) -> Callable[[], Contents] | None:
+    def set_aside(value: Any) -> Shelved | None:
         if _is_igraph(value) or getattr(value, "ndim", 0) == 2:
-            for _, load in _search("", value, options):
-                place = shelf.tell()
+            for _, load in _search("", value, shelf, options):
+                shelved = Shelved(shelf.tell())
                 pickle.dump(load, shelf, pickle.HIGHEST_PROTOCOL)
-                return partial(_fetch, shelf, place)
+                return shelved
         return None
 
     with parsing("an R file"):
-        return _search("", parse(path, set_aside), options)
+        return _search("", parse(path, set_aside), shelf, options)
 
 
-def _fetch(shelf: IO[bytes], place: int) -> Contents:
-    shelf.seek(place)
-    return pickle.load(shelf)()
-
-
-def _search(name: str, value: Any, options: Options) -> Entries:
-    if isinstance(value, partial):
-        yield name or "1", value
+def _search(name: str, value: Any, shelf: IO[bytes], options: Options) -> Entries:
+    if isinstance(value, Shelved):
+        yield name or "1", partial(value.load, shelf)
     elif _is_igraph(value):
         yield name or "1", partial(_igraph, value, options)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from _search(f"{name}.{key}" if name else str(key), item, options)
+            yield from _search(
+                f"{name}.{key}" if name else str(key), item, shelf, options
+            )
     elif isinstance(value, list):
         for number, item in enumerate(value, 1):
-            yield from _search(f"{name}[{number}]", item, options)
+            yield from _search(f"{name}[{number}]", item, shelf, options)
     elif getattr(value, "ndim", 0) == 2 and hasattr(value, "coords"):
         if value.shape[0] == value.shape[1]:
             yield name or "1", partial(_named_matrix, value)

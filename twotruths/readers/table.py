@@ -105,11 +105,8 @@ def read_table(text: str, is_header: HeaderTest, pad: bool = False) -> Table:
 def _without_asides(table: Table) -> Table:
     """Drop a row of units below the header, and a total below numbered rows."""
     asides = {}
-    if [all(map(_UNIT.fullmatch, table.row(i))) for i in range(3)] == [
-        False,
-        True,
-        False,
-    ]:
+    above, units, below = (all(map(_UNIT.fullmatch, table.row(i))) for i in range(3))
+    if units and not above and not below:
         asides["units"] = 1
     before, last = (table.row(i)[0] for i in (-2, -1))
     if _TOTAL.fullmatch(last) and is_number(before):
