@@ -174,8 +174,7 @@ def compare_cohort(
     # A file that gave nothing may be mended without making this a different run.
     used = {name.rpartition(":")[0] for name in done} | set(done)
     run["inputs"] = [entry for name, entry in inputs.items() if name in used]
-    for partial in (Path(out) / "saved").glob(".*.partial"):  # left by a killed run
-        partial.unlink(missing_ok=True)
+    storage.sweep(Path(out) / "saved", "*.json")
     return _gather(out, run, done, failed)
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import ArpackError, LinearOperator, aslinearoperator, eigsh
-from threadpoolctl import threadpool_limits
 
 from .arrays import Floats
 from .checks import whole
+from .cores import blas
 from .eigen.ordering import Order, fix_signs, ranking, warn_of_tie
 from .embedding import ase, lse, normalize
 from .errors import ConvergenceError, InputError
@@ -156,7 +156,7 @@ def omnibus(
     unit = max(np.abs(A.data).max(initial=0) for A in matrices)
     if unit == 0:
         raise InputError("No edge joins two common vertices: nothing to embed.")
-    with threadpool_limits(1):
+    with blas().limit(limits=1):
         values, vectors = _eigenpairs(_operator(matrices, unit), d, order)
     values *= unit
     warn_of_tie(values, d)

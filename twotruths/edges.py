@@ -23,9 +23,9 @@ def merge_edges(
     matrix = _both_ways(rows, columns, weights, len(ids))
     starts, indices, data = matrix.indptr, matrix.indices, matrix.data
     loops, spreads = np.zeros(len(ids)), np.empty(len(rows))
-    kept, unequal, mixed = _merge(starts, indices, data, loops, spreads)
-    if mixed >= 0:
-        one, other = ids[[mixed, indices[kept]]]
+    unequal, row, column = _merge(starts, indices, data, loops, spreads)
+    if row >= 0:
+        one, other = ids[[row, column]]
         raise InputError(
             f"The pair {one}, {other} has both a positive and a negative weight. "
             "Keep the signs apart with read_signed and cluster_signed, or the "
@@ -117,8 +117,8 @@ def _merge(
 ) -> tuple[int, int, int]:
     """Close up the repeats and the loops, in place.
 
-    Return the numbers of entries and of spreads, and -1. At a pair with both signs,
-    stop, and return its row in place of -1: its column follows the entries.
+    Return the number of spreads, then the row and column of the first pair that has
+    both signs. The work stops there; with no such pair, both are -1.
     """
     kept = unequal = at = 0
     for row in range(len(loops)):
@@ -133,7 +133,7 @@ def _merge(
                 at += 1
             if least < most and row <= column:
                 if least < 0 < most:
-                    return kept, unequal, row
+                    return unequal, row, int(column)
                 spreads[unequal] = most - least
                 unequal += 1
             if row == column:
@@ -142,4 +142,4 @@ def _merge(
                 data[np.uint64(kept)] = weight
                 kept += 1
         starts[row + 1] = kept
-    return kept, unequal, -1
+    return unequal, -1, -1

@@ -100,9 +100,8 @@ def write_folder(
             (folder / name).unlink(missing_ok=True)
         with atomic(record) as file:
             file.write(text)
-    for name in FILES:  # whatever a killed run left half written
-        for partial in folder.glob(f".{name}.*.partial"):
-            partial.unlink()
+    for name in FILES:
+        sweep(folder, name)
     for name, parts in tables.items():
         with atomic(folder / f"{name}.csv") as file:
             write_csv(file, parts)
@@ -120,6 +119,12 @@ def atomic(path: Path) -> Iterator[TextIO]:
             os.fsync(file.fileno())
         partial.replace(path)
     finally:
+        partial.unlink(missing_ok=True)
+
+
+def sweep(folder: Path, name: str) -> None:
+    """Remove what a killed run left half written. The name may be a pattern."""
+    for partial in folder.glob(f".{name}.*.partial"):
         partial.unlink(missing_ok=True)
 
 

@@ -25,11 +25,11 @@ LABELS = re.compile(
 
 @dataclass(frozen=True)
 class Target:
-    """Something with a label: its page, its name there, and any heading of its own."""
+    """Something with a label: its page, its name there, and whether it is a heading."""
 
     page: str
     name: str
-    heading: str = ""
+    heading: bool = False
 
 
 @cache
@@ -42,7 +42,7 @@ def targets() -> dict[str, Target]:
             kind = str(match.lastgroup)
             counts[kind] += 1
             if heading := match["heading"]:
-                found[match["section"]] = Target(path.stem, heading, heading)
+                found[match["section"]] = Target(path.stem, heading, heading=True)
                 continue
             name = {
                 "block": f"{match['kind']} ({match['title']})".removesuffix(" ()"),
@@ -70,28 +70,23 @@ def _cited(key: str) -> tuple[str, str]:
 
 def resolved(text: str, page: str) -> str:
     """Replace each role on a page by plain Markdown, linking to the other notebooks."""
-    notebooks = _notebooks()
-
-    def spell(match: re.Match[str]) -> str:
-        role, words, label = match.groups()
-        if role == "cite:t":
-            return ", ".join("{} ({})".format(*_cited(k)) for k in label.split(","))
-        if role == "cite:p":
-            return f"({'; '.join(', '.join(_cited(k)) for k in label.split(','))})"
-        target = targets()[label]
-        if target.page != page and not target.heading and not words:
-            return f"{target.name} of {link(targets()[target.page], '')}"
-        return link(target, words)
-
-    def link(target: Target, words: str) -> str:
-        words = words or target.name
-        if target.page == page:
-            return f"*{words}*" if target.heading else words
-        if target.page not in notebooks:
-            return f"*{words}* (in the book)"
-        return f"[{words}]({target.page}.ipynb)"
-
-    return ROLE.sub(spell, text)
+    return ROLE.sub(lambda match: _spelt(page, *match.groups("")), text)
 
 
-_notebooks = cache(chapters.names)
+def _spelt(page: str, role: str, words: str, label: str) -> str:
+    if role == "cite:t":
+        return ", ".join("{} ({})".format(*_cited(k)) for k in label.split(","))
+    if role == "cite:p":
+        return f"({'; '.join(', '.join(_cited(k)) for k in label.split(','))})"
+    target = targets()[label]
+    if target.page == page:
+        return f"*{words or target.name}*" if target.heading else words or target.name
+    if target.heading or words:
+        return _link(words or target.name, target.page)
+    return f"{target.name} of {_link(targets()[target.page].name, target.page)}"
+
+
+def _link(words: str, page: str) -> str:
+    if chapters.notebook_path(page).exists():
+        return f"[{words}]({page}.ipynb)"
+    return f"*{words}* (in the book)"

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .kernel import recurrence
 
 ROW_COST = 100  # the dense work on a row, counted in entries of the sparse matrix
@@ -101,8 +101,7 @@ class Rows:
     ) -> Floats:
         """a A X + b X + c Y, for C-contiguous blocks of the same type as A."""
         out = aligned(X.shape, X.dtype)
-        indptr, indices, data = map(np.ascontiguousarray, (A.indptr, A.indices, A.data))
-        arguments = indptr, indices, data, X, Y, np.array(coefficients, X.dtype)
+        arguments = *arrays_of(A), X, Y, np.array(coefficients, X.dtype)
         lanes = (0,) * X.shape[1]
         self.map(lambda rows: recurrence(*arguments, out, rows.start, rows.stop, lanes))
         return out
@@ -117,6 +116,12 @@ def shared_rows(A: sparse.csr_array, threads: int) -> Iterator[Rows]:
     with ThreadPoolExecutor(threads) as pool:
         chunks = [slice(*ends) for ends in pairwise(sorted(set(bounds)))]
         yield Rows(chunks, pool, min(threads, count))
+
+
+def arrays_of(A: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
+    """The row starts, columns and entries, as the compiled loops need them."""
+    contiguous = np.ascontiguousarray
+    return contiguous(A.indptr), contiguous(A.indices), contiguous(A.data)
 
 
 def aligned(shape: tuple[int, ...], dtype: Any) -> Floats:

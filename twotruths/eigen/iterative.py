@@ -22,6 +22,7 @@ from .ordering import Order, ranking, sizes
 
 MAX_STEPS = 5_000  # of Lanczos, in one round
 MAX_FAILURES = 8  # rounds that may end short of the tolerance
+AIMS = {True: 1e-11, False: 3e-6}  # for the residuals, by whether to be precise
 SURVEY_STEPS = 12
 SURPLUS = 1.2  # the filter aims to leave this many times the wanted values undamped
 MARGIN = 0.002  # from a Ritz value down to the filter's cut, as a share of the top
@@ -47,9 +48,9 @@ class Plan:
 def _plan(count: int, order: Order, precise: bool) -> Plan:
     """Use single precision unless asked otherwise, and wider blocks for more pairs."""
     if precise:
-        return Plan(count, order, np.float64, 4, 1e-11, 1e-10)
+        return Plan(count, order, np.float64, 4, AIMS[precise], 1e-10)
     width = 4 if count <= 6 else 8 if count <= 40 else 16
-    return Plan(count, order, np.float32, width, 3e-6, 3e-5)
+    return Plan(count, order, np.float32, width, AIMS[precise], 3e-5)
 
 
 def iterate(

@@ -90,12 +90,12 @@ def _solve(A: sparse.csr_array, count: int, order: Order) -> tuple[Floats, Float
     with blas().limit(limits=1):
         if n <= DENSE + 4 * count:
             return np.linalg.eigh(A.toarray())
-        from .iterative import iterate  # here, because they load Numba
+        from .iterative import AIMS, iterate  # here, because they load Numba
         from .single import try_single
 
         precise = n <= 10_000 and count <= 10
         light = A.nnz <= 200_000 + 150 * n  # too little work for a second thread
         small = light and (precise or n <= 1500)
-        if small and (found := try_single(A, count, order, 1e-11 if precise else 3e-6)):
+        if small and (found := try_single(A, count, order, AIMS[precise])):
             return found
         return iterate(A, count, order, precise, threads)

@@ -5,8 +5,9 @@ from scipy import sparse
 from scipy.linalg import lapack
 
 from ..arrays import Floats
+from .blocks import arrays_of
 from .ordering import TIE, Order, ranking, sizes
-from .recurrences import Sparse, extend, nothing_beyond
+from .recurrences import extend, nothing_beyond
 
 MAX_STEPS = 600  # harder problems are better left to a filter
 ROUNDS = 3  # each finds one copy of a repeated eigenvalue
@@ -29,7 +30,7 @@ def try_single(
         values, U = np.concatenate([values, found[0]]), np.vstack([U, found[1]])
         scale = np.abs(values).max()
         cut = np.sort(sizes(values, order))[-count] - 10 * TIE * scale
-        if nothing_beyond(_arrays(A), U, rng.normal(size=n), cut, sides, MAX_STEPS):
+        if nothing_beyond(arrays_of(A), U, rng.normal(size=n), cut, sides, MAX_STEPS):
             errors = np.linalg.norm(A @ U.T - U.T * values, axis=0) / scale
             skew = np.abs(U @ U.T - np.eye(len(U))).max()
             return (values, U.T) if errors.max() <= 10 * aim and skew < 1e-11 else None
@@ -55,7 +56,7 @@ def _lanczos(
     V[0], m, due = rng.normal(size=n), 0, 2 * count + 10
     while m < most:
         due = min(due, most)
-        m = extend(_arrays(A), locked, V, T, sketch, m, due)
+        m = extend(arrays_of(A), locked, V, T, sketch, m, due)
         if m < max(count, 2):
             break
         values, Y = _ritz(T[0, :m], T[1, 1:m], count, cut, order)
@@ -78,8 +79,3 @@ def _ritz(
     values = np.sort(values[: max(1, (sizes(values, order) >= cut).sum())])
     m = len(alpha)  # the matrix is one block, which ends at m
     return values, lapack.dstein(alpha, beta, values, np.ones(m), np.full(m, m))[0]
-
-
-def _arrays(A: sparse.csr_array) -> Sparse:
-    contiguous = np.ascontiguousarray
-    return contiguous(A.indptr), contiguous(A.indices), contiguous(A.data)
