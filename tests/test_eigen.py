@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +10,13 @@ from twotruths.eigen import (
     TieWarning,
     blocks,
     iterative,
-    single,
+    leading,
     top_eigenpairs,
 )
+from twotruths.eigen.plan import plan_for
 from twotruths.eigen.recurrences import nothing_beyond
+from twotruths.eigen.run import Run
+from twotruths.eigen.tridiagonal import leading_pairs
 from twotruths.errors import ConvergenceError, InputError
 
 
@@ -41,11 +45,18 @@ HARD = {
     "two distinct values": lambda: sparse.block_diag([clique(5)] * 96),
     "twelve copies": lambda: sparse.block_diag([random_graph(40, 8)] * 12),
     "many small trees": lambda: normalized(random_graph(480, 1.2)),
+    "near ties": lambda: sparse.kron(np.diag([1, 1 + 1e-9]), random_graph(240, 9)),
     "rank two": lambda: np.kron([[0, 1], [1, 0]], np.ones((240, 240))),
     "one edge": lambda: sparse.block_diag([clique(2), np.zeros((478, 478))]),
     "heavy weights": lambda: random_graph(480, 15, spread=4),
     "tiny weights": lambda: random_graph(480, 15) * 1e-30,
     "negative definite": lambda: -random_graph(480, 100) - 50 * np.eye(480),
+}
+SOLVERS = {  # changes to the plan, a precise number of pairs, and a larger one
+    "default": ({}, 2, 16),
+    "block": ({"runs": 0}, 4, 45),
+    "twins": ({"runs": 2, "pauses": (64, 128)}, 3, 11),
+    "twins, then block": ({"runs": 2, "pauses": (12,)}, 5, 11),
 }
 
 
@@ -57,21 +68,27 @@ def expected(A, order):
     return values[np.argsort(-moduli, kind="stable")]
 
 
+def replan(monkeypatch, **changes):
+    """Treat small matrices as if they were large."""
+    monkeypatch.setattr(
+        leading, "plan_for", lambda *problem: replace(plan_for(*problem), **changes)
+    )
+
+
 @pytest.fixture
 def without_single(monkeypatch):
-    monkeypatch.setattr(single, "try_single", lambda *arguments: None)
+    replan(monkeypatch, runs=0)
 
 
-@pytest.mark.parametrize("solver", ["default", "block"])
+@pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("order", ["modulus", "value"])
 @pytest.mark.parametrize("name", HARD)
-def test_values_and_ties_agree_with_lapack(name, order, solver, request):
-    if solver == "block":
-        request.getfixturevalue("without_single")
+def test_values_and_ties_agree_with_lapack(name, order, solver, monkeypatch):
+    changes, few, many = SOLVERS[solver]
+    replan(monkeypatch, **changes)
     A = sparse.csr_array(HARD[name](), dtype=float)
     truth = expected(A, order)
     scale = np.abs(truth).max()
-    few, many = (2, 16) if solver == "default" else (4, 45)
     for count, tolerance in (few, 1e-10), (many, 3e-5):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
@@ -91,13 +108,15 @@ def test_a_large_grid_has_its_known_spectrum():
     assert values == pytest.approx(np.outer(truth[:3], [1, -1]).ravel(), abs=1e-7)
 
 
-def test_the_result_is_the_same_for_any_number_of_threads(monkeypatch, without_single):
-    monkeypatch.setattr(blocks, "CHUNK_COST", 10_000)
+@pytest.mark.parametrize(("runs", "count"), [(0, 20), (2, 1), (2, 5)])
+def test_the_result_is_the_same_for_any_number_of_threads(runs, count, monkeypatch):
+    replan(monkeypatch, runs=runs, pauses=(32,))
+    monkeypatch.setattr(blocks, "CHUNK_COST", 1_000)
     A = sparse.csr_array(random_graph(900, 20))
     results = []
     for threads in 1, 2, 2:
         with threadpool_limits(threads):
-            results.append(np.vstack(top_eigenpairs(A, 20)))
+            results.append(np.vstack(top_eigenpairs(A, count)))
     assert all(np.array_equal(results[0], other) for other in results)
 
 
@@ -135,12 +154,48 @@ def test_the_check_finds_an_eigenvalue_just_past_the_cut(sign):
 
 @pytest.mark.parametrize("count", [2, 4, 10])
 @pytest.mark.parametrize("name", ["pairs of both signs", "tiny weights"])
-def test_one_vector_is_enough_unless_a_value_is_often_repeated(name, count):
+@pytest.mark.parametrize("runs", [1, 2])
+def test_single_vectors_are_enough_unless_a_value_is_often_repeated(
+    runs, name, count, monkeypatch
+):
+    replan(monkeypatch, runs=runs)
+    monkeypatch.setattr(iterative, "iterate", None)
     A = sparse.csr_array(HARD[name](), dtype=float)
     truth = expected(A, "modulus")
-    values, _ = single.try_single(A, count, "modulus", 1e-11)
-    found = np.sort(np.abs(values))[::-1][:count]
-    assert found == pytest.approx(np.abs(truth[:count]), rel=1e-12, abs=0)
+    with warnings.catch_warnings(action="ignore", category=TieWarning):
+        values, _ = top_eigenpairs(A, count)
+    assert values == pytest.approx(truth[:count], rel=1e-12, abs=0)
+
+
+def test_a_value_that_converges_late_is_not_passed_over():
+    # The lone negative value converges long before the crowd shows its true edge.
+    spectrum = np.r_[3, -0.999, np.linspace(0, 1, 40), np.linspace(0, 0.9, 12_000)]
+    values, _ = top_eigenpairs(sparse.diags_array(spectrum), 2)
+    assert values == pytest.approx([3, 1], abs=1e-7)
+
+
+@pytest.mark.parametrize("hidden", [-1.0, 1.0, 3.0])
+def test_the_twin_keeps_whatever_lies_past_the_cut(hidden):
+    A = sparse.diags_array(np.r_[3, 1, hidden, np.linspace(-0.9, 0.1, 9997)]).tocsr()
+    start = np.ones(10_000)
+    start[2] = 1e-12  # too faint to converge
+    plan = replace(plan_for(A, 2, "modulus"), aim=3e-6)
+    run = Run(A, plan, start, 99, np.empty((0, 10_000)))
+    run.advance(99)
+    probe = run.damped(np.array([0.999, -0.999]))
+    assert abs(probe[2]) > 0.5 * start[2]
+    assert np.linalg.norm(probe[3:]) < 0.05 * np.linalg.norm(start[3:])
+
+
+@pytest.mark.parametrize("m", [1, 2, 30])
+@pytest.mark.parametrize("order", ["modulus", "value"])
+def test_tridiagonal_pairs_agree_with_lapack(order, m):
+    T = np.random.default_rng(m).normal(size=(2, m))
+    T[1, 0] = 0
+    A = sparse.diags_array([T[1, 1:], T[0], T[1, 1:]], offsets=[-1, 0, 1], shape=(m, m))
+    values, Y = leading_pairs(T, 4, -np.inf, order)
+    assert values == pytest.approx(np.sort(expected(A, order)[:4]), abs=1e-14)
+    assert pytest.approx(Y * values, abs=1e-13) == A @ Y
 
 
 def test_a_dense_graph_gets_double_precision():

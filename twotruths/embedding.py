@@ -160,7 +160,7 @@ def embed(
         )
     checked = as_graph(graph)
     matrix = checked.matrix
-    if not matrix.data.any():
+    if not (matrix.data[:1].any() or matrix.data.any()):
         raise InputError("The graph has no edges, so there is nothing to embed.")
     if alpha:
         matrix = normalize(matrix, alpha, regularization)

@@ -161,12 +161,17 @@ def _ranks(weights: Floats) -> Floats:
 def normalized(
     A: sparse.csr_array, degrees: Floats, alpha: float = 0.5
 ) -> sparse.csr_array:
-    """Divide the rows and the columns by a power of `degrees`, where they are not 0."""
+    """Divide the rows and the columns by a power of `degrees`, where they are not 0.
+
+    The result shares its pattern with A, so neither may be changed in place.
+    """
     scale = np.where(degrees > 0, degrees, 1) ** -alpha
     data = np.repeat(scale, np.diff(A.indptr))
-    data *= scale.take(A.indices)
-    data *= A.data
-    return sparse.csr_array((data, A.indices.copy(), A.indptr.copy()), shape=A.shape)
+    for first in range(0, A.nnz, 2**15):  # in parts that stay in the cache
+        part = slice(first, first + 2**15)
+        data[part] *= scale.take(A.indices[part])
+        data[part] *= A.data[part]
+    return sparse.csr_array((data, A.indices, A.indptr), shape=A.shape)
 
 
 def contract(graph: Any, regions: Any) -> Graph:

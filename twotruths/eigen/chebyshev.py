@@ -5,12 +5,15 @@ orthogonalisation, which is dear, for sparse products, which are cheap.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats
-from .blocks import Rows
+from .blocks import Columns, Rows, Then
+from .kernel import add_product, inner
+from .lanes import lanes_of
 
 MAX_DEGREE = 31
 GAIN = 50  # the polynomial's value at the top; more would overshoot the tolerance
@@ -30,16 +33,39 @@ class Filter:
     degree: int = 1
 
     def apply(
-        self, rows: Rows, A: sparse.csr_array, X: Floats, locked: Floats
-    ) -> Floats:
-        """The polynomial times X, on the complement of the locked vectors."""
+        self,
+        rows: Rows,
+        A: sparse.csr_array,
+        X: Floats,
+        L: Columns,
+        values: Floats,
+        then: Then,
+    ) -> tuple[Floats, Floats]:
+        """The polynomial times X, which is orthogonal to the eigenvectors L.
+
+        Their eigenvalues are moved to the centre, or rounding along them would grow.
+        `then` is applied to the result, as in `Rows.product`.
+        """
         a, b = 1 / self.radius, -self.centre / self.radius
-        before, now = X, rows.product(A, X, X, (a, b, 0))
-        for _ in range(self.degree - 1):
-            if locked.size:
-                rows.project_out(locked, now)
-            before, now = now, rows.product(A, now, before, (2 * a, 2 * b, -1))
-        return now
+        lanes, shifts = lanes_of(X), -2 * (a * values[:, None] + b)
+        correction = np.zeros((len(values), len(lanes)), X.dtype)
+
+        def deflate(last: bool, chunk: slice, part: Floats) -> Floats | int:
+            if len(values):
+                add_product(part, L[chunk], correction, lanes)
+            if last:
+                return then(chunk, part)
+            return inner(L[chunk], part, lanes) if len(values) else 0
+
+        before, now, coefficients = X, X, (a, b, 0.0)
+        for left in reversed(range(self.degree)):
+            following, sums = rows.product(
+                A, now, before, coefficients, partial(deflate, not left)
+            )
+            if left:
+                correction[:] = shifts * sums
+            before, now, coefficients = now, following, (2 * a, 2 * b, -1.0)
+        return now, sums
 
     def residuals(self, sizes: Floats, residuals: Floats) -> Floats:
         """Estimate residuals for the matrix from those for the polynomial."""

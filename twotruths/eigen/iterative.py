@@ -1,80 +1,59 @@
 """The leading eigenpairs of a large sparse matrix, by filtered block Lanczos.
 
-A round has three parts. A few plain Lanczos steps survey the spectrum, and settle
-any eigenvalues that stand well apart. Lanczos on a Chebyshev filter, placed by that
-survey, finds the rest. Rayleigh-Ritz on the matrix itself, in double precision,
-then measures the true residuals. One round is enough unless an eigenvalue is
-repeated many times or the filter was misplaced.
+A round has three parts. A few plain Lanczos steps, or any runs made already, survey
+the spectrum, and settle any eigenvalues that stand well apart. Lanczos on a Chebyshev
+filter, placed by that survey, finds the rest. Rayleigh-Ritz on the matrix itself, in
+double precision, then measures the true residuals. One round is enough unless an
+eigenvalue is repeated many times or the filter was misplaced.
 """
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ..arrays import Floats, Ints
 from ..errors import ConvergenceError
-from .blocks import Rows, block_from, shared_rows
-from .chebyshev import Filter, damping
-from .lanczos import Lanczos, Ritz
-from .ordering import Order, ranking, sizes
+from .blocks import Rows, aligned, block_from
+from .lanczos import Lanczos, Pairs, Ritz
+from .ordering import TIE, count_leading, ranking, sizes
+from .plan import Plan
+from .run import Run
+from .survey import Outset, Survey, following, noise, survey_of
 
 MAX_STEPS = 5_000  # of Lanczos, in one round
 MAX_FAILURES = 8  # rounds that may end short of the tolerance
-AIMS = {True: 1e-11, False: 3e-6}  # for the residuals, by whether to be precise
 SURVEY_STEPS = 12
 SURPLUS = 1.2  # the filter aims to leave this many times the wanted values undamped
-MARGIN = 0.002  # from a Ritz value down to the filter's cut, as a share of the top
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How to solve one problem. Residuals are relative to the largest modulus."""
-
-    count: int
-    order: Order
-    dtype: type
-    width: int
-    aim: float  # the estimated residual at which Lanczos stops
-    tolerance: float  # the true residual that is accepted
-
-    @property
-    def capacity(self) -> int:
-        """The most vectors that the basis holds."""
-        return max(16 * self.width, 3 * self.count + 4 * self.width)
-
-
-def _plan(count: int, order: Order, precise: bool) -> Plan:
-    """Use single precision unless asked otherwise, and wider blocks for more pairs."""
-    if precise:
-        return Plan(count, order, np.float64, 4, AIMS[precise], 1e-10)
-    width = 4 if count <= 6 else 8 if count <= 40 else 16
-    return Plan(count, order, np.float32, width, AIMS[precise], 3e-5)
 
 
 def iterate(
-    A: sparse.csr_array, count: int, order: Order, precise: bool, threads: int
+    rows: Rows, A: sparse.csr_array, plan: Plan, runs: list[Run]
 ) -> tuple[Floats, Floats]:
-    """Return ranked eigenpairs: those asked for, then any that may tie with them."""
-    plan, rng = _plan(count, order, precise), np.random.default_rng(0)
-    data = A.data.astype(plan.dtype, copy=False)
-    working = sparse.csr_array((data, A.indices, A.indptr), shape=A.shape)
-    locked, scale, failures = np.empty((A.shape[0], 0)), 0.0, 0
-    with shared_rows(A, threads) as rows:
-        while failures < MAX_FAILURES:
-            surplus = SURPLUS * 4**failures
-            vectors = _round(rows, working, plan, locked, scale, surplus, rng)
-            values, residuals = _rayleigh_ritz(rows, A, vectors, plan)
-            scale = max(scale, np.abs(values).max())
-            good = _leading(residuals[: plan.count] <= plan.tolerance * scale)
-            crowd = _end_of_crowd(values[:good], locked.shape[1], plan, scale)
-            if not crowd and good == plan.count:
-                return values, vectors
-            if crowd == plan.count:  # one more pair will show whether there is a tie
-                plan = replace(plan, count=count + 1)
-            failures += not crowd
-            locked = vectors[:, : crowd or good]
+    """Return ranked eigenpairs: those asked for, then any that may tie with them.
+
+    The list of unfinished `runs` is used up.
+    """
+    count, rng = plan.count, np.random.default_rng(0)
+    working = copy(A)
+    if A.dtype != plan.dtype:
+        working.data = aligned((A.nnz, 1), plan.dtype).ravel()
+        working.data[:] = A.data
+    locked, scale, failures = Pairs(np.empty(0), np.empty((A.shape[0], 0))), 0.0, 0
+    while failures < MAX_FAILURES:
+        surplus = SURPLUS * 4**failures
+        vectors = _round(rows, working, plan, locked, scale, surplus, rng, runs)
+        values, residuals = _rayleigh_ritz(rows, A, vectors, plan)
+        scale = max(scale, np.abs(values).max())
+        good = count_leading(residuals[: plan.count] <= plan.tolerance * scale)
+        crowd = _end_of_crowd(values[:good], len(locked.values), plan, scale)
+        if not crowd and good == plan.count:
+            return values, vectors
+        if crowd == plan.count:  # one more pair will show whether there is a tie
+            plan = replace(plan, count=count + 1)
+        failures += not crowd
+        locked = Pairs(values[: crowd or good], vectors[:, : crowd or good])
     raise _failure(plan)
 
 
@@ -82,35 +61,44 @@ def _round(
     rows: Rows,
     A: sparse.csr_array,
     plan: Plan,
-    locked: Floats,
+    locked: Pairs,
     scale: float,
     surplus: float,
     rng: np.random.Generator,
+    runs: list[Run],
 ) -> Floats:
     """Return the locked vectors, followed by approximations to those still wanted."""
-    n, width = A.shape[0], plan.width
-    wanted = plan.count - locked.shape[1]
-    noise = rng.random((n, width), np.float32) - 0.5
-    space = Lanczos(rows, A, Filter(), locked, noise, plan.capacity, rng)
-    steps = max(SURVEY_STEPS, wanted // width + 4)
-    ritz, error, chosen = _converge(space, plan, wanted, scale, steps)
-    scale, guessed = max(scale, np.abs(ritz.values).max()), False
-    if error > plan.aim**0.5:  # not yet half way, so a filter will pay
-        settled = _leading(ritz.residuals[: wanted - 1] <= plan.aim * scale)
-        polynomial, guessed = _place_filter(ritz, A, plan, settled, wanted, surplus)
-        if polynomial.degree > 1:
-            locked = np.hstack([locked, space.vectors(ritz.coordinates[:, :settled])])
-            rest = ritz.coordinates[:, settled : wanted + width]
-            start = space.vectors(rest @ rng.normal(size=(rest.shape[1], width)))
-            start += noise / n**0.5  # in case the survey overlooked something
-            wanted -= settled
-            del space  # so that the two bases are never held at once
-            space = Lanczos(rows, A, polynomial, locked, start, plan.capacity, rng)
+
+    def lanczos(outset: Outset) -> tuple[Lanczos, int]:
+        begun = outset.polynomial, outset.locked, outset.start
+        wanted = plan.count - len(outset.locked.values)
+        return Lanczos(rows, A, *begun, plan.capacity, rng), wanted
+
+    if runs:
+        survey = survey_of(*runs)
+        scale = np.abs(survey.ritz.values).max()
+        outset = following(survey, A, plan, locked, scale, surplus, rng)
+        del survey, runs[:]  # so that two bases are never held at once
+    else:
+        outset = Outset(locked, noise(A.shape[0], plan, rng))
+    (space, wanted), error = lanczos(outset), np.inf
+    if outset.polynomial.degree == 1:
+        steps = max(SURVEY_STEPS, wanted // plan.width + 4)
+        ritz, error, chosen = _converge(space, plan, wanted, scale, steps)
+        scale = max(scale, np.abs(ritz.values).max())
+        if error > plan.aim**0.5:  # not yet half way, so a filter will pay
+            survey = Survey(ritz, plan.width, space.vectors, locked.vectors[:, :0])
+            filtered = following(survey, A, plan, outset.locked, scale, surplus, rng)
+            if filtered.polynomial.degree > 1:
+                del survey, space
+                outset, (space, wanted) = filtered, lanczos(filtered)
+    guessed = outset.guessed
     if error > plan.aim:
         ritz, error, chosen = _converge(space, plan, wanted, scale, MAX_STEPS, guessed)
     if error > plan.aim and not guessed:
         raise _failure(plan)
-    return np.hstack([locked, space.vectors(ritz.coordinates[:, chosen])])
+    found = space.vectors(ritz.coordinates[:, chosen])
+    return np.hstack([outset.locked.vectors, found])
 
 
 def _converge(
@@ -137,7 +125,7 @@ def _converge(
         if space.polynomial.degree == 1:
             scale = max(scale, np.abs(ritz.values).max())
         best = space.purify(ritz, wanted - 1, plan.order)
-        error, chosen = _assess(best, space.polynomial, plan, wanted, scale)
+        error, chosen = _assess(best, space, plan, wanted, scale)
         last = sizes(ritz.values, plan.order)[wanted - 1]
         misplaced = guessed and space.full and last <= 1
         if error <= plan.aim or misplaced or not left:
@@ -152,49 +140,25 @@ def _converge(
 
 
 def _assess(
-    ritz: Ritz, polynomial: Filter, plan: Plan, wanted: int, scale: float
+    ritz: Ritz, space: Lanczos, plan: Plan, wanted: int, scale: float
 ) -> tuple[float, Ints]:
     """The worst relative residual that matters, and the ranks of the pairs to keep.
 
-    The pairs just past the last one wanted matter while they might yet equal it,
-    unless one has converged to it already. Any that have are kept.
+    The pairs just past the last one wanted matter while they might yet equal it. Once
+    one has converged to it, only a positive mirror image matters, as that would come
+    first. Any that have converged to its size are kept.
     """
     size = sizes(ritz.values, plan.order)
-    errors = polynomial.residuals(size, ritz.residuals) / scale
+    errors = space.polynomial.residuals(size, ritz.residuals) / scale
     ranks, last = np.arange(len(size)), size[wanted - 1]
     tied = (ranks >= wanted) & (errors <= plan.aim) & (last - size <= 1e-3 * abs(last))
-    watched = ranks < wanted
-    if not (ritz.values[tied] * ritz.values[wanted - 1] > 0).any():
-        watched |= (ranks < wanted + 2) & (size + ritz.residuals >= last)
+    reach = ritz.residuals + 10 * TIE * space.polynomial.degree**2 * abs(last)
+    rivals = (ranks < wanted + 2 + tied.sum()) & (size + reach >= last)
+    equal = tied & (last - size <= space.blur * abs(last))
+    if (ritz.values[equal] * ritz.values[wanted - 1] > 0).any():
+        rivals &= (ritz.values > 0) & (ritz.values[wanted - 1] < 0)
+    watched = (ranks < wanted) | rivals
     return float(errors[watched].max()), ranks[watched | tied]
-
-
-def _place_filter(
-    ritz: Ritz,
-    A: sparse.csr_array,
-    plan: Plan,
-    settled: int,
-    wanted: int,
-    surplus: float,
-) -> tuple[Filter, bool]:
-    """Choose a filter from a survey; also say whether its cut is only a guess.
-
-    By interlacing, no Ritz value is larger than the eigenvalue of the same rank,
-    which gives a safe cut. When many pairs are wanted it is far too low. But the
-    Ritz values are also the nodes of a Gauss quadrature for the density of the
-    eigenvalues, whose weights tell roughly how many lie beyond each node.
-    """
-    n, values = A.shape[0], ritz.values[settled:]
-    size = sizes(values, plan.order)
-    weights = n * (ritz.coordinates[: plan.width, settled:] ** 2).mean(axis=0)
-    safe = wanted - settled
-    guess = int(np.searchsorted(np.cumsum(weights), surplus * safe))
-    rank = guess + plan.width // 2 if guess < safe else safe + plan.width
-    cut = size[rank] - MARGIN * np.abs(values).max()
-    low = -cut if plan.order == "modulus" else values[-1] - ritz.residuals[-1]
-    worthwhile = 5 + 3 * plan.capacity * n / A.nnz  # products for each step saved
-    polynomial = damping(low, cut, size[0], worthwhile)
-    return polynomial, rank < safe and polynomial.degree > 1
 
 
 def _rayleigh_ritz(
@@ -206,10 +170,12 @@ def _rayleigh_ritz(
     for first in range(0, V.shape[1], width):
         columns = V[:, first : first + width]
         block = block_from(columns, width, float)
-        product = rows.product(A, block, block)
+        product, _ = rows.product(A, block, block)
         image[:, first : first + width] = product[:, : columns.shape[1]]
-    whiten = np.linalg.inv(np.linalg.cholesky(rows.inner(V, V))).T
-    values, Y = np.linalg.eigh(whiten.T @ rows.inner(V, image) @ whiten)
+    gram = rows.sum(lambda chunk: np.dot(V[chunk].T, V[chunk]))
+    H = rows.sum(lambda chunk: np.dot(V[chunk].T, image[chunk]))
+    whiten = np.linalg.inv(np.linalg.cholesky(gram)).T
+    values, Y = np.linalg.eigh(whiten.T @ H @ whiten)
     ranks = ranking(values, plan.order)
     values, Y = values[ranks], whiten @ Y[:, ranks]
 
@@ -219,7 +185,7 @@ def _rayleigh_ritz(
         errors -= V[chunk] * values
         return np.einsum("ij,ij->j", errors, errors)
 
-    return values, np.sqrt(sum(rows.map(rotate)))
+    return values, np.sqrt(rows.sum(rotate))
 
 
 def _end_of_crowd(values: Floats, known: int, plan: Plan, scale: float) -> int:
@@ -228,16 +194,11 @@ def _end_of_crowd(values: Floats, known: int, plan: Plan, scale: float) -> int:
     A round can find no more copies of a repeated eigenvalue than its block is wide.
     If it found that many there may be others, so what follows must be sought again.
     """
-    size = sizes(values, plan.order)
     for end in range(known + plan.width, len(values) + 1):
-        if size[end - plan.width] - size[end - 1] <= plan.tolerance * scale:
+        copies = np.abs(values[known:end] - values[end - 1]) <= plan.tolerance * scale
+        if copies.sum() >= plan.width:
             return end
     return 0
-
-
-def _leading(flags: NDArray[np.bool]) -> int:
-    """How many flags are true before the first that is false."""
-    return int(np.logical_and.accumulate(flags).sum())
 
 
 def _failure(plan: Plan) -> ConvergenceError:

@@ -1,116 +1,98 @@
-"""The compiled product of a sparse matrix with a few vectors at once.
+"""The compiled products with a narrow block of vectors.
 
-A row of 16 single-precision numbers fills one cache line, so multiplying 16 vectors
-costs little more than multiplying one, provided that the running sum stays in vector
-registers. Numba does not keep it there by itself, so the innermost loop is written
-with Numba's extension interface. LLVM maps it to whatever registers the CPU has.
+A row of 16 single-precision numbers fills one cache line, so a sparse matrix multiplies
+16 vectors in little more time than one, provided that the running sums stay in
+registers. The dense products beat BLAS, which first copies a tall matrix that it will
+use only a few times.
 """
 
-from typing import Any
+from typing import TypeAlias
 
-from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
+import numpy as np
+from numpy import uint64  # unsigned indices are not checked for wrapping round
 
 from ..arrays import Floats, Ints
+from ..compiler import compiled
+from .lanes import Lanes, load, plus, prefetch, store, zeros
 
-UNROLL = 4  # entries added to the running sum at a time, to hide its latency
+Sparse: TypeAlias = tuple[Ints, Ints, Floats]  # indptr, indices and data
+
 AHEAD = 48  # entries from asking for a row of X to using it, when X outgrows the cache
+TILE = 512  # rows that stay in the cache, and whose sum single precision can hold
 
 
-def _prefetch(builder: Any, address: Any) -> None:
-    """Ask for some data to be read into the nearest cache."""
-    pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
-    signature = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-    prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer], signature)
-    builder.call(prefetch, [builder.bitcast(address, pointer), *map(flag, (0, 3, 1))])
-
-
-@intrinsic
-def _row_product(  # type: ignore[no-untyped-def]
-    typing_context, indices, data, start, stop, X, out, row, lanes, ahead
-):
-    """``out[row] = data[start:stop] @ X[indices[start:stop]]``, len(lanes) wide."""
-    signature = types.void(
-        indices, data, types.intp, types.intp, X, out, types.intp, lanes, types.intp
-    )
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        columns, weights, source, target = (
-            context.make_array(signature.args[i])(context, builder, args[i]).data
-            for i in (0, 1, 4, 5)
-        )
-        start, stop, row, ahead = args[2], args[3], args[6], args[8]
-        number = start.type
-        vector = ir.VectorType(context.get_value_type(X.dtype), len(lanes))
-        zeros = ir.VectorType(ir.IntType(32), len(lanes))(None)
-        align = X.dtype.bitwidth // 8
-
-        def row_of(array: Any, i: Any) -> Any:
-            first = builder.gep(array, [builder.mul(i, number(len(lanes)))])
-            return builder.bitcast(first, vector.as_pointer())
-
-        def operand(entry: Any) -> Any:
-            column = builder.load(builder.gep(columns, [entry]))
-            return row_of(
-                source, context.cast(builder, column, indices.dtype, types.intp)
-            )
-
-        def term(entry: Any) -> Any:
-            if align * len(lanes) >= 64:  # narrower blocks stay in the cache
-                _prefetch(builder, operand(builder.add(entry, ahead)))
-            weight = builder.load(builder.gep(weights, [entry]))
-            weight = builder.insert_element(vector(None), weight, number(0))
-            weight = builder.shuffle_vector(weight, weight, zeros)
-            values = builder.load(operand(entry), align=align)
-            return builder.fmul(weight, values, flags=["contract"])
-
-        total = cgutils.alloca_once_value(builder, vector(None))
-        middle = builder.sub(
-            stop, builder.srem(builder.sub(stop, start), number(UNROLL))
-        )
-        for low, high, step in (start, middle, UNROLL), (middle, stop, 1):
-            with cgutils.for_range_slice(builder, low, high, number(step)) as (
-                entry,
-                _,
-            ):
-                part = term(entry)
-                for offset in range(1, step):
-                    following = term(builder.add(entry, number(offset)))
-                    part = builder.fadd(part, following, flags=["contract"])
-                builder.store(builder.fadd(builder.load(total), part), total)
-        builder.store(builder.load(total), row_of(target, row), align=align)
-
-    return signature, generate
-
-
-@njit(cache=True, nogil=True)
+@compiled
 def recurrence(
-    indptr: Ints,
-    indices: Ints,
-    data: Floats,
+    A: Sparse,
     X: Floats,
     Y: Floats,
-    coefficients: Floats,
+    coefficients: tuple[float, float, float],
     out: Floats,
     first: int,
     last: int,
-    lanes: tuple[int, ...],
+    lanes: Lanes,
 ) -> None:
-    """Set the rows from first up to last of ``out`` to those of a A X + b X + c Y.
+    """Set the rows from first up to last of ``out`` to those of a A X + b X + c Y."""
+    indptr, indices, data = A
+    a, b, c = coefficients
+    wide = len(lanes) >= 16  # narrower blocks stay in the cache
+    zero, one = zeros(X, lanes), X.dtype.type(1)
+    four, end = uint64(4), uint64(len(indices) - 1)
+    mask = np.zeros(8, X.dtype)
+    mask[:4] = 1
+    for i in range(uint64(first), uint64(last)):
+        j, stop = uint64(indptr[i]), uint64(indptr[i + uint64(1)])
+        ahead = uint64(min(AHEAD, len(indices) - indptr[i + uint64(1)]))
+        total = zero
+        while j + four < stop:  # four at a time, to hide the latency of the sum
+            part = zero
+            for _ in range(4):
+                if wide:
+                    prefetch(X, indices[j + ahead], lanes)
+                part = plus(part, data[j], load(X, indices[j], lanes))
+                j += uint64(1)
+            total = plus(total, one, part)
+        for k in range(four):  # past the row's end with no weight, to spare a branch
+            entry, inside = min(j + k, end), mask[j + k + four - stop]
+            total = plus(total, inside * data[entry], load(X, indices[entry], lanes))
+        rest = plus(plus(zero, b, load(X, i, lanes)), c, load(Y, i, lanes))
+        store(out, i, plus(rest, a, total))
 
-    X, Y and out are C-contiguous, of the type of data, and as wide as ``lanes`` is
-    long: a tuple's length is part of its type, so each width is compiled apart.
-    """
-    a, b, c = coefficients[0], coefficients[1], coefficients[2]
-    for i in range(first, last):
-        start, stop = indptr[i], indptr[i + 1]
-        ahead = min(AHEAD, len(indices) - stop)
-        _row_product(indices, data, start, stop, X, out, i, lanes, ahead)  # type: ignore[call-arg]
-    width = len(lanes)
-    x = X.ravel()[first * width : last * width]
-    y = Y.ravel()[first * width : last * width]
-    z = out.ravel()[first * width : last * width]
-    for i in range(len(z)):
-        z[i] = a * z[i] + b * x[i] + c * y[i]
+
+@compiled
+def inner(U: Floats, W: Floats, lanes: Lanes) -> Floats:
+    """U' W, in double precision."""
+    n, count = U.shape
+    total, part = np.zeros((count, len(lanes))), np.empty((count, len(lanes)), W.dtype)
+    for first in range(0, n, TILE):
+        for j in range(0, count, 4):
+            j0, j1 = uint64(j), uint64(min(j + 1, count - 1))
+            j2, j3 = uint64(min(j + 2, count - 1)), uint64(min(j + 3, count - 1))
+            a = b = c = d = zeros(W, lanes)
+            for i in range(uint64(first), uint64(min(first + TILE, n))):
+                w = load(W, i, lanes)
+                a, b = plus(a, U[i, j0], w), plus(b, U[i, j1], w)
+                c, d = plus(c, U[i, j2], w), plus(d, U[i, j3], w)
+            for column, row in (j0, a), (j1, b), (j2, c), (j3, d):
+                store(part, column, row)
+        total += part
+    return total
+
+
+@compiled
+def add_product(W: Floats, U: Floats, C: Floats, lanes: Lanes) -> None:
+    """Add U C to W."""
+    n, count = U.shape
+    for first in range(0, n, TILE):
+        rows = range(uint64(first), uint64(min(first + TILE, n)))
+        for j in range(0, count - 3, 4):
+            j0, j1, j2, j3 = uint64(j), uint64(j + 1), uint64(j + 2), uint64(j + 3)
+            a, b = load(C, j0, lanes), load(C, j1, lanes)
+            c, d = load(C, j2, lanes), load(C, j3, lanes)
+            for i in rows:
+                w = plus(plus(load(W, i, lanes), U[i, j0], a), U[i, j1], b)
+                store(W, i, plus(plus(w, U[i, j2], c), U[i, j3], d))
+        for j in range(uint64(count - count % 4), uint64(count)):
+            a = load(C, j, lanes)
+            for i in rows:
+                store(W, i, plus(load(W, i, lanes), U[i, uint64(j)], a))

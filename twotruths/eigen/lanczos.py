@@ -1,15 +1,25 @@
 """Block Lanczos, with full reorthogonalisation and thick restarts."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats
 from ..errors import ConvergenceError
-from .blocks import Rows
+from .blocks import Columns, Rows, aligned
 from .chebyshev import Filter
+from .kernel import add_product, inner
+from .lanes import lanes_of
 from .ordering import Order, ranking, sizes
+
+
+class Pairs(NamedTuple):
+    """Eigenvalues, and their vectors as columns."""
+
+    values: Floats
+    vectors: Floats
 
 
 @dataclass(frozen=True)
@@ -33,32 +43,48 @@ class Lanczos:
         rows: Rows,
         A: sparse.csr_array,
         polynomial: Filter,
-        locked: Floats,
+        locked: Pairs,
         start: Floats,
         capacity: int,
         rng: np.random.Generator,
     ) -> None:
         self.rows, self.A, self.polynomial, self.rng = rows, A, polynomial, rng
-        self.locked = np.ascontiguousarray(locked, A.dtype)
-        self.width = start.shape[1]
-        self.V = rows.columns(capacity, A.dtype)
+        self.locked, self.width = locked.values, start.shape[1]
+        self.V = rows.columns(len(self.locked) + capacity, A.dtype)
+        self.L = self._basis(-len(self.locked), 0)
+        if len(self.locked):
+            rows.store(self.L, locked.vectors)
         self.H = np.zeros((capacity, capacity))
         self.size = 0
-        self.recent = 0  # in exact arithmetic, only columns from here overlap p(A) V
-        self.next, _, self.coupling = self._orthonormalize(start.astype(A.dtype, "C"))
+        self.recent = -len(self.locked)  # earlier columns meet p(A) V only by rounding
+        W = np.ascontiguousarray(start, A.dtype)
+        self.next, _, self.coupling = self._orthonormalize(W, self._overlaps(self.L, W))
 
     @property
     def full(self) -> bool:
         """Whether another step needs a restart first."""
         return self.size + self.width > len(self.H)
 
+    @property
+    def blur(self) -> float:
+        """The share of its size by which rounding can split a repeated Ritz value."""
+        return float(4 * np.finfo(self.A.dtype).eps * self.polynomial.degree**2)
+
     def step(self) -> None:
         """Add one block to the basis."""
         new = slice(self.size, self.size + self.width)
-        self.rows.store(self.V.between(new.start, new.stop), self.next)
-        self.size = new.stop
-        image = self.polynomial.apply(self.rows, self.A, self.next, self.locked)
-        self.next, self.H[: self.size, new], self.coupling = self._orthonormalize(image)
+        self.size, Q = new.stop, self.next
+        V = self._basis(self.recent, self.size)
+
+        def measure(chunk: slice, part: Floats) -> Floats:
+            V[chunk][:, -self.width :] = Q[chunk]
+            return _products(V[chunk], part)
+
+        W, sums = self.polynomial.apply(
+            self.rows, self.A, Q, self.L, self.locked, measure
+        )
+        self.next, overlaps, self.coupling = self._orthonormalize(W, sums)
+        self.H[: self.size, new] = overlaps
         self.recent = new.start
 
     def ritz(self, order: Order) -> Ritz:
@@ -75,8 +101,7 @@ class Lanczos:
         so a rotation can gather the errors into that many vectors.
         """
         size = sizes(ritz.values, order)
-        blur = 4 * np.finfo(self.A.dtype).eps * self.polynomial.degree**2
-        equal = np.abs(size - size[rank]) <= blur * abs(size[rank])
+        equal = np.abs(size - size[rank]) <= self.blur * abs(size[rank])
         if equal.sum() <= self.width:
             return ritz
         values, Y = ritz.values.copy(), ritz.coordinates.copy()
@@ -90,41 +115,72 @@ class Lanczos:
 
     def vectors(self, coordinates: Floats) -> Floats:
         """The combinations of the basis with these coordinates."""
-        return self.rows.times(self.V.between(0, self.size), coordinates)
+        return self.rows.times(self._basis(0, self.size), coordinates)
 
     def restart(self, ritz: Ritz, keep: int) -> None:
         """Shrink the basis to the leading Ritz vectors."""
-        self.rows.store(
-            self.V.between(0, keep), self.vectors(ritz.coordinates[:, :keep])
-        )
+        self.rows.store(self._basis(0, keep), self.vectors(ritz.coordinates[:, :keep]))
         self.H[:keep, :keep] = np.diag(ritz.values[:keep])
         self.size, self.recent = keep, 0
 
     def _with_residuals(self, values: Floats, Y: Floats) -> Ritz:
         return Ritz(values, Y, np.linalg.norm(self.coupling @ Y[-self.width :], axis=0))
 
-    def _orthonormalize(self, W: Floats) -> tuple[Floats, Floats, Floats]:
+    def _basis(self, first: int, last: int) -> Columns:
+        """Some columns of V. The locked vectors stand before column 0."""
+        return self.V.between(len(self.locked) + first, len(self.locked) + last)
+
+    def _orthonormalize(
+        self, W: Floats, products: Floats
+    ) -> tuple[Floats, Floats, Floats]:
         """Write W = V C + Q B, with Q orthonormal and orthogonal to V; return Q, C, B.
 
+        `products` holds the overlaps of W with the recent columns, and with itself.
         The first pass removes the large overlaps, and the second what rounding left.
         More follow only where W had fewer new directions than columns, as happens
         when an invariant subspace is exhausted. Noise at the level of rounding then
         grows into the missing ones.
         """
-        precision = np.finfo(W.dtype)
-        C, B = np.zeros((self.size, self.width)), np.eye(self.width)
+        precision, locked = np.finfo(W.dtype), len(self.locked)
+        C, B = np.zeros((locked + self.size, self.width)), np.eye(self.width)
+        V, whole = self._basis(self.recent, self.size), self._basis(-locked, self.size)
         for attempt in range(20):
-            first = 0 if attempt else self.recent
-            if attempt > 1:
-                W += self.rng.normal(0, precision.eps / len(W) ** 0.5, W.shape)
-            if self.locked.size:
-                self.rows.project_out(self.locked, W)
-            C[first:] += self.rows.project_out(self.V.between(first, self.size), W) @ B
-            squares, axes = np.linalg.eigh(self.rows.inner(W, W))
-            floor = max(precision.eps * squares[-1], precision.tiny**0.5)
+            overlap, gram = products[: -self.width], products[-self.width :]
+            C[len(C) - len(overlap) :] += overlap @ B
+            squares, axes = np.linalg.eigh(gram - overlap.T @ overlap)
+            total = gram.trace()
+            floor = max(precision.eps * total, precision.tiny**0.5)
             lengths = np.sqrt(np.maximum(squares, floor))
-            W = self.rows.times(W, axes / lengths)
             B = (axes * lengths).T @ B
-            if attempt and lengths[0] > 0.5 and lengths[-1] < 2:
-                return W, C, B
+            if attempt and lengths[0] > 0.5 and total < 4 * self.width:
+                Q, _ = self._project(W, V, overlap, axes / lengths, None)
+                return Q, C[locked:], B
+            W, products = self._project(W, V, overlap, axes / lengths, whole)
+            V = whole
+            if attempt:
+                W += self.rng.normal(0, precision.eps / len(W) ** 0.5, W.shape)
+                products = self._overlaps(V, W)
         raise ConvergenceError("The eigensolver could not keep its basis orthogonal.")
+
+    def _overlaps(self, V: Columns, W: Floats) -> Floats:
+        return self.rows.sum(lambda chunk: _products(V[chunk], W[chunk]))
+
+    def _project(
+        self, W: Floats, V: Columns, C: Floats, R: Floats, U: Columns | None
+    ) -> tuple[Floats, Floats]:
+        """Return Q = (W - V C) R, and U' Q above Q' Q if there is a U."""
+        Q = aligned(W.shape, W.dtype)
+        C, R, lanes = (-C @ R).astype(W.dtype), R.astype(W.dtype, "C"), lanes_of(W)
+
+        def task(chunk: slice) -> Floats:
+            Q[chunk] = 0
+            add_product(Q[chunk], W[chunk], R, lanes)
+            add_product(Q[chunk], V[chunk], C, lanes)
+            return _products(U[chunk], Q[chunk]) if U else np.empty(0)
+
+        return Q, self.rows.sum(task)
+
+
+def _products(V: Floats, W: Floats) -> Floats:
+    """V' W above W' W."""
+    return np.concatenate([inner(U, W, lanes_of(W)) for U in (V, W)])

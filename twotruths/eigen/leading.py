@@ -8,6 +8,7 @@ from ..checks import whole
 from ..cores import blas, thread_count
 from ..errors import InputError
 from .ordering import Order, fix_signs, ranking, warn_of_tie
+from .plan import plan_for
 
 DENSE = 170  # up to this many rows, LAPACK takes too little time to repay loading Numba
 
@@ -17,9 +18,9 @@ def top_eigenpairs(
 ) -> tuple[Floats, Floats]:
     r"""Find the leading eigenvalues and eigenvectors of a symmetric matrix.
 
-    Small problems go to LAPACK or plain Lanczos. The others are solved by block Lanczos
-    on a Chebyshev polynomial of the matrix, on as many threads as NumPy's BLAS may use.
-    The result is the same for any number of threads.
+    Small or easy problems go to LAPACK or plain Lanczos. The others are solved by block
+    Lanczos on a Chebyshev polynomial of the matrix, on as many threads as NumPy's BLAS
+    may use. The result is the same for any number of threads.
 
     Every pair is checked in double precision. Its residual
     :math:`\|Au - \lambda u\|`, as a share of the largest modulus, is at most
@@ -90,12 +91,15 @@ def _solve(A: sparse.csr_array, count: int, order: Order) -> tuple[Floats, Float
     with blas().limit(limits=1):
         if n <= DENSE + 4 * count:
             return np.linalg.eigh(A.toarray())
-        from .iterative import AIMS, iterate  # here, because they load Numba
-        from .single import try_single
+        from .blocks import shared_rows  # here, because they load Numba
+        from .iterative import iterate
+        from .single import complete, first_runs
 
-        precise = n <= 10_000 and count <= 10
-        light = A.nnz <= 200_000 + 150 * n  # too little work for a second thread
-        small = light and (precise or n <= 1500)
-        if small and (found := try_single(A, count, order, AIMS[precise])):
-            return found
-        return iterate(A, count, order, precise, threads)
+        plan = plan_for(A, count, order)
+        with shared_rows(A, plan.width, threads) as rows:
+            runs = first_runs(rows, A, plan)
+            if runs and runs[0].ended:
+                if found := complete(rows, *runs):
+                    return found
+                runs = []  # repeated values have made them a poor guide
+            return iterate(rows, A, plan, runs)

@@ -4,6 +4,7 @@ import warnings
 from typing import Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 
@@ -27,6 +28,11 @@ def ranking(values: Floats, order: Order) -> Ints:
         return np.argsort(-values, kind="stable")
     bonus = TIE * np.abs(values).max() * (values > 0)
     return np.argsort(-(np.abs(values) + bonus), kind="stable")
+
+
+def count_leading(flags: NDArray[np.bool]) -> int:
+    """How many flags are true before the first that is false."""
+    return int(np.logical_and.accumulate(flags).sum())
 
 
 def warn_of_tie(values: Floats, count: int) -> None:

@@ -1,16 +1,12 @@
 """The compiled loops of Lanczos from a single vector. Vectors are rows."""
 
-from typing import TypeAlias
-
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..compiler import compiled
-
-Sparse: TypeAlias = tuple[Ints, Ints, Floats]  # indptr, indices and data
+from .kernel import Sparse, recurrence
 
 RISK = 1e-5  # roughly the chance that a random vector overlooks a given eigenvector
-DRIFT = 1e-12  # the loss of orthogonality at which it is restored
 
 
 @compiled
@@ -53,11 +49,14 @@ def _step(
 ) -> float:
     """Set w to A q - alpha q - beta before, less its locked part; return alpha."""
     indptr, indices, data = A
-    for i in range(len(q)):
-        total = 0.0
-        for j in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
-            total += data[j] * q[np.uint32(indices[j])]  # unsigned: no wrapping round
-        w[i] = total - beta * before[i]
+    if len(q) > 4000 and len(data) < 20 * len(q):  # too many short rows to predict
+        recurrence(A, q, before, (1.0, 0.0, -beta), w, 0, len(q), (0,))
+    else:
+        for i in range(len(q)):
+            total = 0.0
+            for j in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
+                total += data[j] * q[np.uint32(indices[j])]  # unsigned: no wrapping
+            w[i] = total - beta * before[i]
     alpha = _dot(q, w)
     _add(w, -alpha, q)
     _project_out(locked, w)
@@ -71,6 +70,7 @@ def extend(
     V: Floats,
     T: Floats,
     sketch: Floats,
+    drift: float,
     first: int,
     last: int,
 ) -> int:
@@ -82,19 +82,20 @@ def extend(
     the basis if that spans an invariant subspace.
     """
     if first == 0:
-        _project_out(locked, V[0])
+        for _ in range(2):  # as the start may lie almost wholly among the locked
+            _project_out(locked, V[0])
         _normalize(V[0])
     again = True
     for m in range(first, last):
         q, w = V[m], V[m + 1]
         T[0, m] = _step(A, locked, V[max(m - 1, 0)], T[1, m], q, w)
         _add(sketch, np.cos(m * m), q)
-        drifted = abs(_dot(sketch, w)) > DRIFT * np.sqrt(_dot(w, w))
+        drifted = abs(_dot(sketch, w)) > drift * np.sqrt(_dot(w, w))
         if drifted or again:
             _project_out(V[: m + 1], w)
         again = drifted and not again  # the recurrence remembers two vectors
         T[1, m + 1] = _normalize(w)
-        if T[1, m + 1] <= DRIFT * (abs(T[0, m]) + T[1, m]):
+        if T[1, m + 1] <= 1e-12 * (abs(T[0, m]) + T[1, m]):
             return m + 1
     return last
 
@@ -110,13 +111,16 @@ def nothing_beyond(
 ) -> bool:
     """Whether every eigenvalue, but those locked, times each side is below the cut.
 
-    Lanczos from a random unit vector q makes unit vectors p(A) q, for polynomials p
-    whose roots are the Ritz values. While no root passes the cut, |p| rises beyond
-    it, so an eigenvector there overlaps q by at most 1 / |p(cut)|. Once that is far
-    below the typical overlap, 1 / sqrt(n), there is none.
+    Any eigenvector beyond the cut must overlap q at least as a standard normal would.
+    Lanczos from q makes unit vectors p(A) q, for polynomials p whose roots are the
+    Ritz values. While no root passes the cut, |p| rises beyond it, so that overlap is
+    at most 1 / |p(cut)|. Once this is far below 1, there is no such eigenvector.
     """
+    q = q.copy()
     _project_out(locked, q)
-    _normalize(q)
+    length = _normalize(q)
+    if length < RISK:
+        return True
     before, w, beta = q.copy(), q.copy(), 0.0
     p, p_before = np.ones_like(sides), np.zeros_like(sides)
     for _ in range(steps):
@@ -125,7 +129,7 @@ def nothing_beyond(
         least, beta = following.min(), _normalize(w)
         if least <= 0:
             return False
-        if least * RISK > beta * len(q) ** 0.5:
+        if least * RISK > beta * length:
             return True
         before, q, w = q, w, before
         shrink = np.maximum(p / 1e100, 1)  # lest the side that is long settled overflow

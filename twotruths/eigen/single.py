@@ -1,81 +1,68 @@
-"""A few eigenpairs by Lanczos from a single vector, checked for any that it missed."""
+"""A few eigenpairs by Lanczos from a single vector, checked for any that it missed.
+
+One vector cannot see the copies of a repeated eigenvalue, so a second looks among the
+remaining directions. On a large matrix, that one first makes a run of its own, on
+another thread, which leaves little to look through.
+"""
+
+from functools import partial
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
 
 from ..arrays import Floats
-from .blocks import arrays_of
-from .ordering import TIE, Order, ranking, sizes
-from .recurrences import extend, nothing_beyond
+from .blocks import Rows, arrays_of
+from .ordering import TIE, sizes
+from .plan import Plan
+from .recurrences import nothing_beyond
+from .run import Run
 
-MAX_STEPS = 600  # harder problems are better left to a filter
 ROUNDS = 3  # each finds one copy of a repeated eigenvalue
 
 
-def try_single(
-    A: sparse.csr_array, count: int, order: Order, aim: float
-) -> tuple[Floats, Floats] | None:
-    """Return the leading eigenpairs and any that tie with them, or None if in doubt.
+def first_runs(rows: Rows, A: sparse.csr_array, plan: Plan) -> list[Run]:
+    """Run from random vectors, going on after each pause if the end is near."""
+    n, most = A.shape[0], plan.pauses[-1]
+    starts = [_random(n, seed) for seed in range(plan.runs)]
+    runs = [Run(A, plan, start, most, np.empty((0, n))) for start in starts]
+    for size in plan.pauses:
+        rows.each(partial(Run.advance, size=size), runs)
+        done = all(run.ended for run in runs)
+        if done or not any(run.promises(plan.pauses[0]) for run in runs):
+            break
+    return sorted(runs, key=lambda run: not run.ended)
 
-    One vector cannot see the copies of a repeated eigenvalue, so a fresh one then
-    looks among the remaining directions. Residuals are within ten times the aim.
-    """
-    rng, n = np.random.default_rng(0), A.shape[0]
-    sides = np.array([1.0, -1.0] if order == "modulus" else [1.0])
-    values, U, cut = np.empty(0), np.empty((0, n)), -np.inf
-    for _ in range(ROUNDS):
-        if not (found := _lanczos(A, U, count, cut, order, aim, rng)):
-            return None
-        values, U = np.concatenate([values, found[0]]), np.vstack([U, found[1]])
+
+def complete(
+    rows: Rows, run: Run, twin: Run | None = None
+) -> tuple[Floats, Floats] | None:
+    """Return the leading eigenpairs and any that tie with them, or None if in doubt."""
+    A, plan, most = run.A, run.plan, run.plan.pauses[-1]
+    sides = np.array([1.0, -1.0] if plan.order == "modulus" else [1.0])
+    values, U = np.empty(0), run.locked
+    for attempt in range(ROUNDS):
+        values = np.concatenate([values, run.values])
+        if not run.ended or len(values) < plan.count:
+            break
+        U = np.vstack([U, run.vectors(run.Y).T])
+        U -= (U @ U.T - np.eye(len(U))) / 2 @ U  # the basis was only nearly orthogonal
         scale = np.abs(values).max()
-        cut = np.sort(sizes(values, order))[-count] - 10 * TIE * scale
-        if nothing_beyond(arrays_of(A), U, rng.normal(size=n), cut, sides, MAX_STEPS):
-            errors = np.linalg.norm(A @ U.T - U.T * values, axis=0) / scale
+        cut = np.sort(sizes(values, plan.order))[-plan.count] - 10 * TIE * scale
+        if twin and twin.ended and not attempt:
+            probe = twin.damped(cut * sides)
+        else:
+            probe = _random(A.shape[0], plan.runs + attempt)
+        if nothing_beyond(arrays_of(A), U, probe, cut, sides, 2 * most):
+            images = rows.each(A.dot, U, twin is not None)
+            error = np.linalg.norm(images - values[:, None] * U, axis=1).max()
             skew = np.abs(U @ U.T - np.eye(len(U))).max()
-            return (values, U.T) if errors.max() <= 10 * aim and skew < 1e-11 else None
+            sound = error <= plan.tolerance * scale and skew < 1e-11
+            return (values, U.T) if sound else None
+        run = Run(A, plan, probe, most, U, cut)
+        run.advance(most)
     return None
 
 
-def _lanczos(
-    A: sparse.csr_array,
-    locked: Floats,
-    count: int,
-    cut: float,
-    order: Order,
-    aim: float,
-    rng: np.random.Generator,
-) -> tuple[Floats, Floats] | None:
-    """Find up to `count` more pairs, past the cut; the vectors are rows.
-
-    The whole basis is kept, as a restart would nearly double the products.
-    """
-    n = A.shape[0]
-    most = min(MAX_STEPS, n - len(locked))
-    V, T, sketch = np.empty((most + 1, n)), np.zeros((2, most + 1)), np.zeros(n)
-    V[0], m, due = rng.normal(size=n), 0, 2 * count + 10
-    while m < most:
-        due = min(due, most)
-        m = extend(arrays_of(A), locked, V, T, sketch, m, due)
-        if m < max(count, 2):
-            break
-        values, Y = _ritz(T[0, :m], T[1, 1:m], count, cut, order)
-        error = T[1, m] * np.abs(Y[-1]).max() / np.abs(T).max()
-        if error <= aim:
-            return values, Y.T @ V[:m]
-        if m < due:  # the space is exhausted
-            break
-        digits = np.log10(error / aim)  # the last of them come the fastest
-        due = m + 3 + int(digits**1.3 * m / 20)
-    return None
-
-
-def _ritz(
-    alpha: Floats, beta: Floats, count: int, cut: float, order: Order
-) -> tuple[Floats, Floats]:
-    """A tridiagonal matrix's leading pairs: the first, and those past the cut."""
-    values = lapack.dsterf(alpha, beta)[0]
-    values = values[ranking(values, order)[:count]]
-    values = np.sort(values[: max(1, (sizes(values, order) >= cut).sum())])
-    m = len(alpha)  # the matrix is one block, which ends at m
-    return values, lapack.dstein(alpha, beta, values, np.ones(m), np.full(m, m))[0]
+def _random(n: int, seed: int) -> Floats:
+    """A vector whose overlap with any unit vector has variance 1."""
+    return np.random.default_rng(seed).uniform(-(3**0.5), 3**0.5, n)
