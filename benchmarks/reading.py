@@ -1,35 +1,51 @@
 """Time read_graph against pandas.read_csv alone, on 2 million edges.
 
-Run ``python benchmarks/reading.py``. Times are the best of seven, taken in turn.
+Run ``python benchmarks/reading.py``. Times are the best of nine, taken in turn.
 """
 
+import csv
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import twotruths as tt
 
-VERTICES, EDGES, REPEATS = 41_000, 2_000_000, 7
+VERTICES, EDGES, REPEATS = 41_000, 2_000_000, 9
 
 
-def edge_lists() -> Iterator[tuple[str, pd.DataFrame]]:
-    """Yield random edges, in no order and with some repeats, in several forms."""
+def edges(form: str, weights: str = "counts", n: int = VERTICES) -> pd.DataFrame:
+    """Random edges, in no order and with some repeats. `form` makes an id."""
     rng = np.random.default_rng(0)
-    source, target = rng.integers(VERTICES, size=(2, EDGES))
-    names = np.array([f"roi_{i}" for i in range(VERTICES)], dtype=object)
-    weights: dict[str, dict[str, object]] = {
-        "counts": {"weight": rng.integers(1, 500, EDGES)},
-        "real weights": {"weight": rng.lognormal(size=EDGES)},
-        "no weights": {},
-    }
-    for kind, ids in (("integer ids", np.arange(VERTICES)), ("text ids", names)):
-        for name, weight in weights.items():
-            ends = {"source": ids[source], "target": ids[target]}
-            yield f"{kind}, {name}", pd.DataFrame(ends | weight)
+    ids = np.array([form.format(i) for i in range(n)], dtype=object)
+    source, target = ids[rng.integers(n, size=(2, EDGES))]
+    table = pd.DataFrame({"source": source, "target": target})
+    if weights == "counts":
+        table["weight"] = rng.integers(1, 500, EDGES)
+    elif weights == "real weights":
+        table["weight"] = rng.lognormal(size=EDGES)
+    return table
+
+
+def edge_lists() -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
+    """Yield a name, the edges, and how `to_csv` writes them."""
+    for kind, form in ("Integer ids", "{}"), ("Text ids", "roi_{}"):
+        for weights in "counts", "real weights", "no weights":
+            yield f"{kind}, {weights}", edges(form, weights), {}
+    as_r = {"quoting": csv.QUOTE_NONNUMERIC, "index": True}
+    yield "Quoted, with row numbers, as R writes", edges("roi_{}").rename(str), as_r
+    windows = {"lineterminator": "\r\n", "encoding": "utf-8-sig"}
+    yield "Spaces and accents, from Windows", edges("région {}"), windows
+    yield "Long names, with tabs", edges("ctx-lh-superiorfrontal-{}"), {"sep": "\t"}
+    yield "Integer ids of 18 digits", edges("9{:017}"), {}
+    yield "Integer ids, 500,000 vertices", edges("{}", n=500_000), {}
+    yield "Text ids, 500,000 vertices", edges("roi_{}", n=500_000), {}
+    yield "Commas inside quoted names", edges("Cortex, {}"), {}
 
 
 def seconds(read: Callable[[Path], object], path: Path) -> tuple[float, float]:
@@ -41,21 +57,18 @@ def seconds(read: Callable[[Path], object], path: Path) -> tuple[float, float]:
 
 def main() -> None:
     """Print a Markdown table."""
-    print("| Edge list | read_csv, CPU s | read_graph, CPU s | Ratio | Wall ratio |")
+    print("| Edge list | read_csv | read_graph | Ratio | Ratio of CPU times |")
     print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "edges.csv")
-        for name, edges in edge_lists():
-            edges.to_csv(path, index=False)
-            runs = [
-                [seconds(read, path) for read in (pd.read_csv, tt.read_graph)]
-                for _ in range(REPEATS)
-            ]
+        for name, table, style in edge_lists():
+            table.to_csv(path, **{"index": False} | style)
+            readers = partial(pd.read_csv, sep=style.get("sep", ",")), tt.read_graph
+            runs = [[seconds(read, path) for read in readers] for _ in range(REPEATS)]
             theirs, ours = np.min(runs, axis=0)
             cpu, wall = ours / theirs
-            print(
-                f"| {name} | {theirs[0]:.2f} | {ours[0]:.2f} | {cpu:.1f} | {wall:.1f} |"
-            )
+            times = f"{1000 * theirs[1]:.0f} ms | {1000 * ours[1]:.0f} ms"
+            print(f"| {name} | {times} | {wall:.1f} | {cpu:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from scipy import sparse
 
 from twotruths.eigen.blocks import arrays_of
 from twotruths.eigen.kernel import TILE, add_product, inner, recurrence
-from twotruths.eigen.lanes import lanes_of
+from twotruths.lanes import lanes_of
 
 pytestmark = pytest.mark.parametrize(
     ("dtype", "width"), [(np.float64, 4), (np.float32, 4), (np.float32, 16)]

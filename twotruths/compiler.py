@@ -6,3 +6,4 @@ import numba
 compiled = numba.njit(
     cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"}
 )
+inlined = numba.njit(forceinline=True)  # for a helper that is called at every turn

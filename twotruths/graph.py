@@ -181,25 +181,27 @@ def graph_from_edges(
     from .edges import merge_edges  # here, because it loads Numba
 
     check_size(len(vertices), len(rows))
-    if vertices.index.has_duplicates:
-        repeated = vertices.index[vertices.index.duplicated()].tolist()[0]
+    ids = vertices.index
+    ascending = ids.dtype == "str" and (ids[1:] > ids[:-1]).all()  # spares the hashing
+    if not ascending and ids.has_duplicates:
+        repeated = ids[ids.duplicated()].tolist()[0]
         raise InputError(f"The id {repeated!r} names two vertices. Make ids unique.")
     found = list(notes)
-    values = np.ones(len(rows)) if weights is None else _finite(weights)
-    if not (edge := values != 0).all():
+    values = np.broadcast_to(1.0, len(rows)) if weights is None else _finite(weights)
+    low, high = _extremes(values)
+    if low <= 0 <= high and not (edge := values != 0).all():
         zeros = len(edge) - int(edge.sum())
         rows, columns, values = rows[edge], columns[edge], values[edge]
         text = f"Took {counted(zeros, 'row')} of weight 0 to mean no edge."
         found.append(Note("zero weights", zeros, text))
-    matrix, loops, spreads = merge_edges(rows, columns, values, vertices.index)
+    matrix, loops, spreads = merge_edges(rows, columns, values, ids, low == high)
     if merged := len(rows) - matrix.nnz // 2 - int(np.count_nonzero(loops)):
         text = (
             f"Merged {counted(merged, 'repeated edge')}: a pair listed more than "
             "once, in either direction, is one undirected edge."
         )
         found.append(Note("repeated edges", merged, text))
-    largest = max(values.max(), -values.min()) if len(spreads) else 0
-    if unequal := int((spreads > ROUNDING * largest).sum()):
+    if unequal := int((spreads > ROUNDING * max(high, -low)).sum()):
         text = f"Kept the largest weight for {counted(unequal, 'pair')} with several."
         found.append(Note("unequal weights", unequal, text))
     return Graph(
@@ -230,12 +232,19 @@ def _finite(weights: Any) -> Floats:
         values = values.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"Weights must be real numbers: {error}.") from None
-    if bad := values.size - int(np.isfinite(values).sum()):
+    if not np.isfinite(_extremes(values)).all():
+        bad = values.size - int(np.isfinite(values).sum())
         raise InputError(
             f"The graph has {counted(bad, 'NaN or infinite weight')}. Give every "
             "edge a finite weight, or 0 for no edge."
         )
     return values
+
+
+def _extremes(values: Floats) -> tuple[float, float]:
+    """The least and the greatest. One value that is broadcast is looked at once."""
+    distinct = values[:1] if values.strides == (0,) else values
+    return (distinct.min(), distinct.max()) if values.size else (0, 0)
 
 
 def made_undirected(count: int) -> Note:

@@ -14,9 +14,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Floats, aligned
+from ..lanes import lanes_of
 from .kernel import Sparse, recurrence
-from .lanes import lanes_of
 
 Then: TypeAlias = Callable[[slice, Floats], Any]  # takes a chunk, and a block's part
 
@@ -127,18 +127,6 @@ def arrays_of(A: sparse.csr_array) -> Sparse:
     """The row starts, columns and entries, as the compiled loops need them."""
     contiguous = np.ascontiguousarray
     return contiguous(A.indptr), contiguous(A.indices), contiguous(A.data)
-
-
-def aligned(shape: tuple[int, ...], dtype: Any) -> Floats:
-    """An empty block that starts on a cache line, so that no row straddles two.
-
-    A large one is padded to whole huge pages, which are much quicker to touch first.
-    """
-    size = shape[0] * shape[1] * np.dtype(dtype).itemsize
-    unit = 2**21 if size > 2**20 else 64
-    spare = np.empty(size + 2 * unit, np.uint8)
-    start = -spare.ctypes.data % unit
-    return spare[start : start + size].view(dtype).reshape(shape)
 
 
 def block_from(columns: Floats, width: int, dtype: Any) -> Floats:

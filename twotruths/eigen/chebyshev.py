@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats
+from ..lanes import lanes_of
 from .blocks import Columns, Rows, Then
 from .kernel import add_product, inner
-from .lanes import lanes_of
 
 MAX_DEGREE = 31
 GAIN = 50  # the polynomial's value at the top; more would overshoot the tolerance

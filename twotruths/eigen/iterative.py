@@ -13,9 +13,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, aligned
 from ..errors import ConvergenceError
-from .blocks import Rows, aligned, block_from
+from .blocks import Rows, block_from
 from .lanczos import Lanczos, Pairs, Ritz
 from .ordering import TIE, count_leading, ranking, sizes
 from .plan import Plan
@@ -38,7 +38,7 @@ def iterate(
     count, rng = plan.count, np.random.default_rng(0)
     working = copy(A)
     if A.dtype != plan.dtype:
-        working.data = aligned((A.nnz, 1), plan.dtype).ravel()
+        working.data = aligned(A.data.shape, plan.dtype)
         working.data[:] = A.data
     locked, scale, failures = Pairs(np.empty(0), np.empty((A.shape[0], 0))), 0.0, 0
     while failures < MAX_FAILURES:

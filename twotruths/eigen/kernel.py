@@ -13,7 +13,7 @@ from numpy import uint64  # unsigned indices are not checked for wrapping round
 
 from ..arrays import Floats, Ints
 from ..compiler import compiled
-from .lanes import Lanes, load, plus, prefetch, store, zeros
+from ..lanes import Lanes, load, plus, prefetch, store, zeros
 
 Sparse: TypeAlias = tuple[Ints, Ints, Floats]  # indptr, indices and data
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Floats, aligned
 from ..errors import ConvergenceError
-from .blocks import Columns, Rows, aligned
+from ..lanes import lanes_of
+from .blocks import Columns, Rows
 from .chebyshev import Filter
 from .kernel import add_product, inner
-from .lanes import lanes_of
 from .ordering import Order, ranking, sizes
 
 

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, aligned
 from ..cores import MANY, in_threads
 from ..errors import InputError
 from ..graph import Note, counted
@@ -49,6 +50,17 @@ def bytes_of(cells: Any) -> tuple[Ints, Ints]:
     return starts, np.frombuffer(text, np.int8)
 
 
+def dictionaries(chunks: Iterable[Any]) -> dict[object, Any]:
+    """Return the text of some chunks, by `text_key`: a shared dictionary comes once."""
+    return {text_key(c): getattr(c, "dictionary", c) for c in chunks if len(c)}
+
+
+def text_key(chunk: Any) -> object:
+    """Identify the memory that holds a chunk's text."""
+    text = getattr(chunk, "dictionary", chunk)
+    return text.buffers()[1].address, text.offset, len(text)
+
+
 def to_numbers(
     cells: Any, decimal: str | None, separator: str, where: Callable[[int], str]
 ) -> Floats:
@@ -86,9 +98,19 @@ def to_numbers(
 
 
 def _floats(cells: Any) -> Floats:
-    halves = cells[: len(cells) // 2], cells[len(cells) // 2 :]
-    parts = in_threads(lambda half: half.cast(pa.float64()), halves, len(cells) > MANY)
-    return pa.chunked_array(parts[0].chunks + parts[1].chunks, pa.float64()).to_numpy()
+    if len(cells) <= MANY:
+        return cells.cast(pa.float64()).to_numpy()
+    from .digits import read_digits  # here, because it loads Numba
+
+    values: Floats = aligned((len(cells),), float)
+    counts = cells[-1].as_py().isdigit()
+
+    def read(part: slice) -> None:
+        if not (counts and read_digits(cells[part], values[part])):
+            values[part] = cells[part].cast(pa.float64()).to_numpy()
+
+    in_threads(read, [slice(i, i + MANY) for i in range(0, len(cells), MANY)])
+    return values
 
 
 def _numbers(text: pd.Series, mark: str) -> Floats:
@@ -109,16 +131,24 @@ def to_ids(values: Any) -> pd.Index:
     ([7, 100000], ['007', '7'])
     """
     text = as_text(values)
+    if text[-50:].str.fullmatch(_FLOAT).all() and (whole := _whole(text)) is not None:
+        return pd.Index(whole)
+    if not pc.all(pc.string_is_ascii(pa.array(text))).as_py():
+        text = text.str.normalize("NFC").str.replace("\u00a0", " ")  # these look alike
+    if text.str.startswith("#").any():
+        text = text.mask(text.isin(NOTHING), "")
+    return pd.Index(text.astype(str))
+
+
+def _whole(text: pd.Series) -> Ints | None:
     if (integer := text.str.fullmatch(_INTEGER)).all():
-        return pd.Index(pa.array(text).cast(pa.int64()).to_numpy())
+        return pa.array(text).cast(pa.int64()).to_numpy()
     thousands = integer.any() and text.str.fullmatch(r"[1-9][0-9]?[0-9]?\.000").any()
-    if text.str.fullmatch(_FLOAT).all() and not thousands:
-        numbers = _numbers(text, ".")
-        if (np.abs(numbers) < 2**53).all() and (numbers % 1 == 0).all():
-            return pd.Index(numbers.astype(np.int64))
-    if text.str.contains("[^ -~]").any():  # text that looks the same is one id
-        text = text.str.normalize("NFC").str.replace("\u00a0", " ")
-    return pd.Index(text.mask(text.isin(NOTHING), "").astype(str))
+    if thousands or not text.str.fullmatch(_FLOAT).all():
+        return None
+    numbers = _numbers(text, ".")
+    exact = (np.abs(numbers) < 2**53).all() and (numbers % 1 == 0).all()
+    return numbers.astype(np.int64) if exact else None
 
 
 def to_labels(values: Any, name: str) -> tuple[pd.Series, tuple[Note, ...]]:

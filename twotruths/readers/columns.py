@@ -92,7 +92,7 @@ def edge_weights(
         name = None
     else:
         name = names[find_column(names, wanted, "weight")]
-    weights = np.ones(count) if name is None else numbers(name)
+    weights = np.broadcast_to(1.0, count) if name is None else numbers(name)
     guessed = wanted is None and name is not None and not _WEIGHT.search(plain(name))
     if guessed and not weights.all():
         raise InputError(

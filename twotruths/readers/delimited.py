@@ -9,7 +9,7 @@ from ..errors import InputError
 from .cells import is_number, to_ids
 from .columns import end_columns
 from .contents import Contents
-from .edge_lists import read_edges
+from .edge_lists import named_ends, read_edges
 from .files import read_text
 from .options import Options, listed, spell
 from .skimming import Skimmed
@@ -28,9 +28,8 @@ def read_delimited(text: str, options: Options) -> Contents:
 
 def read_skimmed(skimmed: Skimmed, options: Options) -> Contents:
     """Do the same for a long file, which is decoded only if it is not plain."""
-    if not _has_dicts(skimmed.text) and (
-        table := skimmed.table(partial(_is_header, options))
-    ):
+    hints = partial(_is_header, options), partial(named_ends, options=options)
+    if not _has_dicts(skimmed.text) and (table := skimmed.table(*hints)):
         return _read(table, options)
     return read_delimited(read_text(skimmed.path, None), options)
 

@@ -15,6 +15,7 @@ from .options import Options, listed, spell
 from .table import Table
 
 _TIME_OR_WORD = r"([89]|[12]\d)\d{8}(\d{3})?|\D+"  # Unix times from 1995, in s or ms
+_SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,6}")
 
 
 def read_edges(table: Table, options: Options) -> Contents:
@@ -26,10 +27,10 @@ def read_edges(table: Table, options: Options) -> Contents:
     body = table.body() if header else table
     count = len(body.lines)
     ends = _ends(names, header and not table.row(0)[0], options)
+    body = body.coded_only(ends)
     (rows, columns), ids = number_ids([body.columns[i] for i in ends])
-    if "" in ids:
-        blank = ids.get_loc("")
-        line = body.lines[((rows == blank) | (columns == blank)).argmax()]
+    if ids[0] == "":  # they are sorted
+        line = body.lines[((rows == 0) | (columns == 0)).argmax()]
         raise InputError(f"Line {line} lacks an end of its edge. Mend or remove it.")
 
     others = {name: body.columns[i] for i, name in enumerate(names) if i not in ends}
@@ -64,6 +65,17 @@ def read_edges(table: Table, options: Options) -> Contents:
         notes += (Note("text ids", len(odd), text),)
     vertices = pd.DataFrame(index=ids)
     return Contents(vertices, rows, columns, weights, "ends", notes)
+
+
+def named_ends(table: Table, options: Options) -> list[int]:
+    """Guess from a few rows which columns hold ends, unless those are small numbers."""
+    first = table.row(0)
+    try:
+        ends = _ends(first, not first[0], options) if len(first) > 1 else []
+    except InputError:
+        return []
+    ids = (cell for i in ends for cell in table.columns[i][-SAMPLE // 2 :].to_pylist())
+    return [] if all(map(_SMALL_NUMBER.fullmatch, ids)) else ends
 
 
 def _ends(names: list[str], row_numbers: bool, options: Options) -> list[int]:

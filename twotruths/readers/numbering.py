@@ -6,15 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..arrays import Ints
+from ..arrays import Ints, aligned
 from ..compiler import compiled
 from ..cores import MANY, in_threads
-from .cells import bytes_of, to_ids
+from .cells import bytes_of, dictionaries, text_key, to_ids
+from .digits import read_digits
 
 
 def number_ids(columns: list[Any]) -> tuple[list[Ints], pd.Index]:
-    """Return each cell's place among the distinct ids, and those ids, sorted."""
+    """Return each cell's place among the distinct ids, and those ids, sorted.
+
+    If the columns are coded, their dictionaries must hold nothing else.
+    """
     each = partial(in_threads, worthwhile=len(columns[0]) > MANY)
     seen = np.zeros(2 * len(columns[0]), bool)
     numbers = [n for n in each(partial(_integers, seen), columns) if n is not None]
@@ -24,38 +29,56 @@ def number_ids(columns: list[Any]) -> tuple[list[Ints], pd.Index]:
             places = np.cumsum(seen[: ids[-1] + 1], dtype=np.int32) - 1
             numbers = each(places.take, numbers)
         return numbers, pd.Index(ids)
-    coded = each(lambda column: column.dictionary_encode().combine_chunks(), columns)
-    words = pa.concat_arrays([part.dictionary for part in coded]).dictionary_encode()
-    places, names = to_ids(words.dictionary).factorize(sort=True)
-    places = places.astype(np.int32).take(words.indices)
-    tables = np.split(places, np.cumsum([len(part.dictionary) for part in coded]))
-    return each(lambda i: tables[i].take(coded[i].indices), range(len(coded))), names
+    coded = each(lambda column: column.dictionary_encode(), columns)
+    texts = dictionaries(chunk for column in coded for chunk in column.chunks)
+    ranks, names = _factorize(to_ids(pa.concat_arrays(list(texts.values()))))
+    sizes = [len(text) for text in texts.values()]
+    parts = np.split(ranks.astype(np.int32), np.cumsum(sizes)[:-1])
+    return each(partial(_decode, dict(zip(texts, parts, strict=True))), coded), names
 
 
-def _integers(seen: Any, cells: Any) -> Ints | None:
-    """Read cells as integers, and tick them in `seen`, if all are plain and fit."""
-    values, done = np.empty(len(cells), np.int32), 0
-    for chunk in cells.chunks:
-        if not _read_digits(*bytes_of(chunk), values[done:], seen):
-            return None
+def _factorize(ids: pd.Index) -> tuple[Ints, pd.Index]:
+    """Sort short names two bytes at a time, which is much faster than comparing."""
+    names = pa.array(ids).cast(pa.string()) if ids.dtype.kind != "i" else None
+    longest = pc.max(pc.binary_length(names)).as_py() if names else 0
+    if not 0 < longest <= 48:
+        return ids.factorize(sort=True)
+    _, text = bytes_of(pc.ascii_rpad(names, longest + longest % 2, "\0"))
+    digits = text.view(">u2").reshape(len(ids), -1).T.astype(np.uint16, "C")
+    digits = digits[digits.min(axis=1) < digits.max(axis=1)]
+    order = np.lexsort(digits[::-1]) if len(digits) else np.arange(len(ids))
+    new = np.r_[True, np.diff(digits.take(order, axis=1)).any(axis=0)]
+    places = np.empty_like(order)
+    places[order] = np.cumsum(new) - 1
+    return places, ids.take(order[new])
+
+
+def _decode(places: dict[object, Ints], cells: Any) -> Ints:
+    """Replace the numbers of dictionary-encoded cells by their places."""
+    values, done = aligned((len(cells),), np.int32), 0
+    for chunk in filter(len, cells.chunks):
+        _take(places[text_key(chunk)], chunk.indices.to_numpy(), values[done:])
         done += len(chunk)
     return values
 
 
 @compiled
-def _read_digits(offsets: Ints, text: Ints, values: Ints, seen: Any) -> bool:
-    for i in range(len(offsets) - 1):
-        start, stop, value = np.uint64(offsets[i]), np.uint64(offsets[i + 1]), 0
-        size = offsets[i + 1] - offsets[i]
-        if not 0 < size < 10 or (size > 1 and text[start] == ord("0")):  # 007 is text
-            return False
-        for j in range(start, stop):
-            if not ord("0") <= text[j] <= ord("9"):
-                return False
-            value = 10 * value + text[j] - ord("0")
+def _take(table: Ints, indices: Ints, values: Ints) -> None:
+    for i in range(len(indices)):
+        values[i] = table[np.uint32(indices[i])]
+
+
+def _integers(seen: Any, cells: Any) -> Ints | None:
+    """Read cells as integers, and tick them in `seen`, if all are plain and fit."""
+    values: Ints = aligned((len(cells),), np.int32)
+    return values if read_digits(cells, values) and _tick(values, seen) else None
+
+
+@compiled
+def _tick(values: Ints, seen: Any) -> bool:
+    for value in values:
         if value >= len(seen):
             return False
-        values[i] = value
-        if not seen[np.uint64(value)]:  # so that the threads seldom write to one place
+        if not seen[np.uint32(value)]:  # so that the threads seldom write to one place
             seen[value] = True
     return True

@@ -24,10 +24,13 @@ _TOTAL = re.compile(r"(?i)(grand )?(total|sum)s?:?")
 
 @dataclass(frozen=True)
 class Table:
-    """Columns of text, as Arrow arrays, and the line on which each row stands."""
+    """Columns of text, as Arrow arrays, and the line on which each row stands.
+
+    Some columns of a long file may be coded, by dictionaries that they share.
+    """
 
     columns: list[Any]
-    lines: Ints
+    lines: Ints | range
     separator: str
     notes: tuple[Note, ...] = ()
 
@@ -43,7 +46,14 @@ class Table:
     def where(self, keep: Any) -> "Table":
         """Return the rows that are flagged."""
         columns = [column.filter(keep) for column in self.columns]
-        return replace(self, columns=columns, lines=self.lines[keep])
+        return replace(self, columns=columns, lines=np.asarray(self.lines)[keep])
+
+    def coded_only(self, ends: Iterable[int]) -> "Table":
+        """Spell out the coded columns, unless they are just these."""
+        coded = {i for i, each in enumerate(self.columns) if each.type != pa.string()}
+        if coded == set(ends):
+            return self
+        return replace(self, columns=[each.cast(pa.string()) for each in self.columns])
 
     def names(self, header: bool) -> list[str]:
         """Return the columns' names: those in the first row, or else numbers."""
@@ -59,7 +69,8 @@ class Table:
 
     def joined(self, columns: Iterable[int]) -> Any:
         """Return the cells of some columns, one column after another."""
-        chunks = [chunk for i in columns for chunk in self.columns[i].chunks]
+        texts = [self.columns[i].cast(pa.string()) for i in columns]
+        chunks = [chunk for text in texts for chunk in text.chunks]
         return pa.chunked_array(chunks, pa.string())
 
 

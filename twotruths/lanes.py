@@ -3,7 +3,8 @@
 Numba vectorises long loops, but not a short row that is summed over a long loop. So
 this adds a type through its extension interface, which LLVM maps to whatever registers
 the CPU has. Blocks are C-contiguous. Their width is given as `lanes`, a tuple of that
-length: the length is part of its type, so each width is compiled apart.
+length: the length is part of its type, so each width is compiled apart. In a vector,
+row i is that many entries from entry i on.
 """
 
 from collections.abc import Callable
@@ -12,15 +13,13 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import extending, types
 
-from ..arrays import Floats
-
 Lanes: TypeAlias = tuple[int, ...]
 Typed: TypeAlias = tuple[Any, Callable[..., Any]]  # a signature, and its code
 
 intrinsic: Callable[[Callable[..., Typed]], Callable[..., Any]] = extending.intrinsic
 
 
-def lanes_of(X: Floats) -> Lanes:
+def lanes_of(X: Any) -> Lanes:
     """The width of a block, in the form that compiled loops take."""
     return (0,) * X.shape[1]
 
@@ -41,10 +40,17 @@ class _RowModel(extending.models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, X: Any, row: Row, args: Any) -> Any:
-    """Where row args[1] of the block args[0] lies."""
+    """Where the row of the array args[0] lies that starts at index args[1]."""
     data = context.make_array(X)(context, builder, args[0]).data
-    first = builder.gep(data, [builder.mul(args[1], args[1].type(row.width))])
+    step = args[1].type(row.width if X.ndim == 2 else 1)
+    first = builder.gep(data, [builder.mul(args[1], step)])
     return builder.bitcast(first, context.get_value_type(row).as_pointer())
+
+
+def _repeated(builder: Any, number: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(None), number, ir.IntType(32)(0))
+    everywhere = ir.VectorType(ir.IntType(32), vector.count)(None)
+    return builder.shuffle_vector(first, first, everywhere)
 
 
 @intrinsic
@@ -94,11 +100,36 @@ def plus(_: Any, total: Any, factor: Any, row: Any) -> Typed:
     """``total + factor * row``."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        vector, index = args[0].type, ir.IntType(32)
-        first = builder.insert_element(vector(None), args[1], index(0))
-        everywhere = ir.VectorType(index, row.width)(None)
-        factors = builder.shuffle_vector(first, first, everywhere)
+        factors = _repeated(builder, args[1], args[2].type)
         term = builder.fmul(factors, args[2], flags=["contract"])
         return builder.fadd(args[0], term, flags=["contract"])
 
     return row(row, row.dtype, row), generate
+
+
+@intrinsic
+def equal_bits(_: Any, row: Any, number: Any) -> Typed:
+    """A bit for each of 64 integers, from the lowest: whether it equals the number."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        numbers = _repeated(builder, args[1], args[0].type)
+        equal = builder.icmp_unsigned("==", args[0], numbers)
+        return builder.bitcast(equal, ir.IntType(64))
+
+    return types.uint64(row, row.dtype), generate
+
+
+@intrinsic
+def count_ones(_: Any, bits: Any) -> Typed:
+    """How many of 64 bits are set."""
+    signature = types.uint64(types.uint64)
+    return signature, lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def as_word(_: Any, row: Any) -> Typed:
+    """Eight bytes as one integer."""
+    signature = types.uint64(row)
+    return signature, lambda _, builder, __, args: builder.bitcast(
+        args[0], ir.IntType(64)
+    )
