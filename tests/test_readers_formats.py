@@ -1,6 +1,7 @@
 """The formats that libraries write: NumPy, MATLAB, Matrix Market, GraphML and so on."""
 
 import gzip
+import struct
 import tracemalloc
 import zipfile
 
@@ -256,3 +257,55 @@ MARKET = "%%MatrixMarket matrix coordinate real general\n"
 def test_refusal(saved, write, message):
     with pytest.raises(tt.InputError, match=f"graph.data: .*{message}"):
         tt.read_graph(saved(write))
+
+
+def test_a_matlab_string_or_table_beside_the_graph_is_passed_over(saved):
+    def element(kind, data):
+        return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+    def write(file):
+        scipy.io.savemat(file, {"A": A})
+        flags = element(6, struct.pack("<II", 17, 0))  # an object has no shape
+        names = b"".join(element(1, name) for name in (b"note", b"MCOS", b"string"))
+        file.write(element(14, flags + names + element(14, b"")))
+
+    assert np.array_equal(tt.read_graph(saved(write)).matrix.toarray(), A)
+
+
+def write_cells(file, graphs):
+    """A cell array in version 7.3."""
+    with h5py.File(file.name, "w", userblock_size=512) as store:
+        cells = [
+            store.create_dataset(f"#refs#/{k}", data=graphs[k]).ref for k in graphs
+        ]
+        store.create_dataset("graphs", data=cells, dtype=h5py.ref_dtype)
+    file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+
+
+@pytest.mark.parametrize(
+    "write",
+    [lambda file, graphs: np.savez(file, **graphs), scipy.io.savemat, write_cells],
+)
+def test_variables_are_held_one_at_a_time(saved, write):
+    peaks, ring = [], np.roll(np.eye(300), 1, axis=0)
+    for count in 3, 3, 20:
+        graphs = {f"g{i}": (i + 1) * ring for i in range(count)}
+        path = saved(lambda file, graphs=graphs: write(file, graphs))
+        tracemalloc.start()
+        weights = [graph.matrix.max() for _, graph in tt.read_graphs(path)]
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert weights == list(range(1, count + 1))
+    assert peaks[2] < peaks[1] + ring.nbytes
+
+
+@pytest.mark.parametrize("write", [nx.write_graphml_xml, nx.write_gml, nx.write_pajek])
+def test_networkx_files_with_mixed_types_and_names_like_keywords(saved, write):
+    names, weights = ["r", "a", "ic", "Phi"], [1.5, 2, 3, 1e-7]
+    graph = nx.Graph()
+    graph.add_nodes_from((a, {"side": b}) for a, b in zip(names, SIDES, strict=True))
+    for i, weight in enumerate(weights):
+        graph.add_edge(names[i - 1], names[i], weight=weight, kind="c")
+    read = tt.read_graph(saved(lambda file: write(graph, file)))
+    assert read.vertices["side"].to_dict() == dict(graph.nodes(data="side"))
+    assert np.array_equal(read.matrix.toarray(), nx.to_numpy_array(graph))

@@ -27,7 +27,7 @@ _NUMBER = {
     for mark, other in _OTHER_MARK.items()
 }
 _ANY_NUMBER = re.compile("|".join(_NUMBER.values()))
-_INTEGER = r"0|-?[1-9][0-9]{0,17}"
+_INTEGER = r"(0|-?[1-9][0-9]{0,17})"  # pandas 2 anchors a choice only if bracketed
 _FLOAT = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+][0-9]+)?"
 
 

@@ -14,7 +14,7 @@ from .dialect import SAMPLE
 from .options import Options, listed, spell
 from .table import Table
 
-_TIME_OR_WORD = r"([89]|[12]\d)\d{8}(\d{3})?|\D+"  # Unix times from 1995, in s or ms
+_TIME_OR_WORD = r"(([89]|[12]\d)\d{8}(\d{3})?|\D+)"  # Unix times from 1995, in s or ms
 _SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,6}")
 
 

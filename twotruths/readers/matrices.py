@@ -1,10 +1,12 @@
 """Read the matrix files of NumPy, SciPy, MATLAB and Matrix Market."""
 
 import io
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.io
@@ -14,6 +16,8 @@ from ..errors import InputError
 from ..graph import check_size
 from .contents import Contents, Entries, from_matrix
 from .files import parsing
+
+Part: TypeAlias = Callable[[], Any]  # reads as little of a file as can be read alone
 
 
 def array_entries(name: str, array: Any, first: int) -> Entries:
@@ -43,49 +47,70 @@ def _stack_axis(stack: Any, first: int) -> int:
     return 2 * (back if front != back else first)
 
 
-def numpy_entries(path: Path, zipped: bool) -> Entries:
+def numpy_entries(path: Path, zipped: bool, stack: ExitStack) -> Entries:
     """List the graphs in a ``.npy`` or ``.npz`` file. Pickles are never loaded."""
-    with parsing("a NumPy file"):
-        if zipped:
-            with np.load(path) as archive:
-                arrays = dict(archive)
-            if "xl/workbook.xml" in arrays or "content.xml" in arrays:
+    parts: dict[str, Part] = {"": partial(np.load, path, mmap_mode="r")}
+    if zipped:
+        with parsing("a NumPy file"):
+            archive = stack.enter_context(np.load(path))
+            if "xl/workbook.xml" in archive or "content.xml" in archive:
                 raise InputError("This is a workbook. Save the sheet as CSV.")
-            if {"format", "shape", "data"} <= set(arrays):
-                check_size(int(arrays["shape"].max()))
-                arrays = {"": sparse.load_npz(path)}
-                getattr(arrays[""], "check_format", bool)()
-        else:
-            arrays = {"": np.load(path, mmap_mode="r")}
-    return _variables(arrays, first=0)
+            parts = {name: partial(archive.get, name) for name in archive}
+            if {"format", "shape", "data"} <= set(parts):
+                check_size(int(archive["shape"].max()))
+                parts = {"": partial(sparse.load_npz, path)}
+    return _variables(parts, "a NumPy file", first=0)
 
 
-def _variables(arrays: dict[str, Any], first: int) -> Entries:
-    entries = [
-        entry for name in arrays for entry in array_entries(name, arrays[name], first)
-    ]
+def matlab_entries(path: Path, hdf5: bool, stack: ExitStack) -> Entries:
+    """List the graphs in a MATLAB file, also those inside structures and cells."""
+    with parsing("a MATLAB file"):
+        parts = _hdf5_parts(path, stack) if hdf5 else _matlab_parts(path)
+    return _variables(parts, "a MATLAB file", first=1)
+
+
+def _matlab_parts(path: Path) -> dict[str, Part]:
+    load = partial(scipy.io.loadmat, path, appendmat=False, simplify_cells=True)
+    try:
+        variables = scipy.io.whosmat(path, appendmat=False)
+    except TypeError:  # SciPy cannot list an object, such as a string or a table
+        return {"": load}
+
+    def variable(name: str) -> Any:
+        return load(variable_names=[name])[name]
+
+    return {name: partial(variable, name) for name, *_ in variables if name[:2] != "__"}
+
+
+def _variables(parts: dict[str, Part], kind: str, first: int) -> Entries:
+    """Hold one part at a time. Each is read to list its graphs, and again for use."""
+
+    @lru_cache(1)
+    def read(part: str) -> tuple[list[tuple[str, Callable[[], Contents]]], list[str]]:
+        with parsing(kind):
+            arrays = _flatten(part, parts[part]())
+            for array in filter(sparse.issparse, arrays.values()):
+                getattr(array, "check_format", bool)()
+        graphs = [
+            each for item in arrays.items() for each in array_entries(*item, first)
+        ]
+        return graphs, [f"{name} {np.shape(arrays[name])}".strip() for name in arrays]
+
+    def load(part: str, number: int) -> Contents:
+        return read(part)[0][number][1]()
+
+    entries, shapes = [], []
+    for part in parts:
+        names = [name for name, _ in read(part)[0]]
+        entries += [(name, partial(load, part, i)) for i, name in enumerate(names)]
+        shapes += read(part)[1]
     if not entries:
-        shapes = [f"{name} {np.shape(array)}".strip() for name, array in arrays.items()]
         raise InputError(
             f"An adjacency matrix is square and numeric, but the file holds "
             f"{', '.join(shapes[:12]) or 'nothing'}. Save one row and one column for "
             "each vertex, or the edges as CSV."
         )
     return iter(entries)
-
-
-def matlab_entries(path: Path, hdf5: bool) -> Entries:
-    """List the graphs in a MATLAB file, also those inside structures and cells."""
-    with parsing("a MATLAB file"):
-        if hdf5:
-            arrays = _hdf5_arrays(path)
-        else:
-            arrays = _flatten(
-                "", scipy.io.loadmat(path, appendmat=False, simplify_cells=True)
-            )
-        for array in filter(sparse.issparse, arrays.values()):
-            getattr(array, "check_format", bool)()
-    return _variables(arrays, first=1)
 
 
 def _flatten(name: str, value: Any) -> dict[str, Any]:
@@ -100,8 +125,8 @@ def _flatten(name: str, value: Any) -> dict[str, Any]:
     return {k: v for key in items for k, v in _flatten(key, items[key]).items()}
 
 
-def _hdf5_arrays(path: Path) -> dict[str, Any]:
-    """Read version 7.3, which is HDF5 with each array's axes reversed."""
+def _hdf5_parts(path: Path, stack: ExitStack) -> dict[str, Part]:
+    """List version 7.3, which is HDF5 with each array's axes reversed."""
     import h5py
 
     def read(item: Any) -> Any:
@@ -110,17 +135,19 @@ def _hdf5_arrays(path: Path) -> dict[str, Any]:
             check_size(max(shape))
             parts = tuple(np.array(item.get(part, [])) for part in ("data", "ir", "jc"))
             return sparse.csc_array(parts, shape)
-        if isinstance(item, h5py.Group):
-            return {name: read(item[name]) for name in item if name[0] != "#"}
-        if item.attrs.get("MATLAB_class") == b"char":
-            return ""
-        check_size(max(item.shape, default=0), item.size)
-        if item.dtype == h5py.ref_dtype:
-            return [read(file[reference]) for reference in item[()].flat]
-        return np.asarray(item).T
+        return "" if item.attrs.get("MATLAB_class") == b"char" else np.asarray(item).T
 
-    with h5py.File(path) as file:
-        return _flatten("", read(file))
+    def walk(item: Any) -> Any:
+        if isinstance(item, h5py.Dataset):
+            check_size(max(item.shape, default=0), item.size)
+            if item.dtype == h5py.ref_dtype:
+                return [walk(file[reference]) for reference in item[()].flat]
+        elif "MATLAB_sparse" not in item.attrs:
+            return {name: walk(item[name]) for name in item if name[0] != "#"}
+        return lambda reference=item.ref: read(file[reference])  # not kept open
+
+    file = stack.enter_context(h5py.File(path))
+    return _flatten("", walk(file))
 
 
 def read_matrix_market(text: str) -> Contents:

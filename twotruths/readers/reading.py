@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..graph import Graph
-from . import matrices, networks
+from . import matrices, networks, pajek
 from .columns import find_column, id_columns
 from .contents import Contents, Entries
 from .delimited import read_delimited, read_skimmed
@@ -187,10 +187,10 @@ def _opened(
 def _entries(path: Path, stack: ExitStack, options: Options) -> Entries:
     start = head(path)
     if start.startswith((b"\x93NUMPY", b"PK\x03\x04")):
-        return matrices.numpy_entries(path, zipped=start.startswith(b"PK"))
+        return matrices.numpy_entries(path, start.startswith(b"PK"), stack)
     if re.match(rb"(?s)MATLAB \d.{116}[\0-\2]|\x89HDF|[\0-\x35]\0\0\0", start):
         hdf5 = start.startswith((b"MATLAB 7.3", b"\x89HDF"))
-        return matrices.matlab_entries(path, hdf5)
+        return matrices.matlab_entries(path, hdf5, stack)
     if re.match(rb"RD[XAB][23]\r?\n|[XB]\n\0|BZh\d1AY|\xfd7zXZ", start):
         from .rfiles import r_entries  # rdata imports xarray, which is slow
 
@@ -206,7 +206,7 @@ def _entries(path: Path, stack: ExitStack, options: Options) -> Entries:
             data = text[text.index("<graphml") :].encode()
             return networks.graphml_entries(data, options)
         case "Pajek":
-            return networks.pajek_entries(text, options)
+            return pajek.pajek_entries(text, options)
         case "Matrix Market":
             load = partial(matrices.read_matrix_market, text)
         case "GML":

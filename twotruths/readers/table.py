@@ -220,7 +220,7 @@ def _irregular(
 def _without_comments(table: Table) -> Table:
     """Drop empty rows, and the comments that happen to have the table's width."""
     first = as_text(table.columns[0])
-    drop = first.str.match(COMMENT).to_numpy(bool, copy=True)
+    drop = first.str.match(f"({COMMENT})").to_numpy(bool, copy=True)
     marked = (first.str.match("[#%]") & ~first.isin(NOTHING)).to_numpy(bool, copy=True)
     others = first[1:][~marked[1:] & (first[1:] != "")]
     if marked.any() and len(others) and others.str.isdigit().all():
