@@ -26,6 +26,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "untuned": embedding.untuned,
     "small-untuned": quick.small_untuned,
     "two": quick.two_dimensions,
+    "two-sizes": quick.two_sizes,
     "tenfold": embedding.tenfold,
     "mixture-small": mixtures.small_inputs,
     "mixture-untuned": mixtures.untuned_inputs,

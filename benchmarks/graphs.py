@@ -52,6 +52,12 @@ def nearly_bipartite(n: int) -> tt.Graph:
     return tt.BlockModel(B, [0.5, 0.5]).sample(n, rng=0)
 
 
+def sparse_blocks(n: int) -> tt.Graph:
+    """Two blocks and a mean degree of 8, so that a product costs little."""
+    B = np.array([[12, 3], [3, 12]]) / n
+    return tt.BlockModel(B, [0.4, 0.6]).sample(n, rng=0)
+
+
 def weighted_brain(n: int) -> tt.Graph:
     return tt.simulate_brain(n, rng=0, weighted=True)
 

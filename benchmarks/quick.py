@@ -11,7 +11,7 @@ import numpy as np
 import twotruths as tt
 
 from . import peer_script, spectra
-from .graphs import FAMILIES, brain, size
+from .graphs import FAMILIES, brain, size, sparse_blocks
 from .timing import row, timed
 
 SEEDS = 10  # of the single start, over which the BIC is averaged
@@ -43,23 +43,45 @@ def small_untuned(options: Namespace) -> None:
     for name, make in (FAMILIES | {"Brain": brain}).items():
         graphs = [tt.largest_component(make(n)) for n in (150, 700, 1900)]
         settings = product(graphs, (2, 5, 10), (2, 5))
-        times = np.array([_times(Work(g, d, d, [k])) for g, d, k in settings])
-        ratios = times[:, 1] / times[:, 0]
-        spread = f"ratios from {ratios.min():.1f} to {ratios.max():.1f}"
-        ours, peer = times.sum(axis=0)
-        row(f"{name}, {len(times)} settings", ours, peer, spread)
+        _total(name, [Work(g, d, d, [k]) for g, d, k in settings])
 
 
 def two_dimensions(options: Namespace) -> None:
     """Large graphs at d = 2: with a mixture of two, and the eigenpairs alone."""
     for name, make in (FAMILIES | {"Brain": brain}).items():
         graph = tt.largest_component(make(options.vertices // 2))
-        settings = product(spectra.PRECISIONS, [1])
-        ours, mine = timed(partial(spectra.ours, graph, 2), repeats=5)
-        peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, repeats=3)
+        ratio, mine, theirs = _two_pairs(graph)
         quality = spectra.accuracy(graph.adjacency, mine, theirs)
-        quality = f"eigenpairs alone {peer / ours:.1f}×, {quality}"
+        quality = f"eigenpairs alone {ratio:.1f}×, {quality}"
         row(f"{name}: {size(graph)}", *_times(Work(graph, 2, 2, [2])), quality)
+
+
+def two_sizes(options: Namespace) -> None:
+    """The same at a range of other sizes."""
+    sizes = [int(share * options.vertices) for share in (0.1, 0.2, 0.35, 0.8, 1.2)]
+    families = FAMILIES | {"Sparse blocks": sparse_blocks} | {"Brain": brain}
+    for name, make in families.items():
+        graphs = [tt.largest_component(make(n)) for n in sizes]
+        alone = ", ".join(f"{_two_pairs(graph)[0]:.1f}" for graph in graphs)
+        _total(name, [Work(g, 2, 2, [2]) for g in graphs], f"; alone {alone}")
+
+
+def _two_pairs(
+    graph: tt.Graph,
+) -> tuple[float, list[spectra.Pairs], list[spectra.Pairs]]:
+    """The ratio of the times for two eigenpairs, then ours and the peer's."""
+    settings = product(spectra.PRECISIONS, [1])
+    ours, mine = timed(partial(spectra.ours, graph, 2), repeats=5)
+    peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, repeats=3)
+    return peer / ours, mine, theirs
+
+
+def _total(name: str, works: list[Work], remark: str = "") -> None:
+    times = np.array([_times(work) for work in works])
+    ratios = times[:, 1] / times[:, 0]
+    spread = f"ratios from {ratios.min():.1f} to {ratios.max():.1f}"
+    ours, peer = times.sum(axis=0)
+    row(f"{name}, {len(times)} settings", ours, peer, spread + remark)
 
 
 def _times(work: Work) -> tuple[float, float]:

@@ -132,6 +132,17 @@ def test_a_filter_placed_too_high_is_recovered_from(monkeypatch, without_single)
     assert len(rounds) > 1
 
 
+def test_no_filter_is_placed_below_copies_that_are_yet_unseen(monkeypatch):
+    spectrum = np.r_[np.ones(5), 0.26, np.linspace(-0.25, 0.25, 31_000)]
+    filters, original = [], iterative.Lanczos
+    monkeypatch.setattr(
+        iterative, "Lanczos", lambda *args: filters.append(args[2:4]) or original(*args)
+    )
+    values, _ = top_eigenpairs(sparse.diags_array(spectrum), 6)
+    assert values == pytest.approx(spectrum[:6], abs=1e-7)
+    assert [len(locked.values) for each, locked in filters if each.degree > 1] == [5]
+
+
 def test_an_unfinished_iteration_raises(monkeypatch):
     monkeypatch.setattr(iterative, "MAX_STEPS", 3)
     with pytest.raises(ConvergenceError, match="did not reach"):

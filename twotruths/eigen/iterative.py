@@ -67,7 +67,7 @@ def _round(
     rng: np.random.Generator,
     runs: list[Run],
 ) -> Floats:
-    """Return the locked vectors, followed by approximations to those still wanted."""
+    """Return the locked vectors, then approximations to some or all still wanted."""
 
     def lanczos(outset: Outset) -> tuple[Lanczos, int]:
         begun = outset.polynomial, outset.locked, outset.start
@@ -89,6 +89,8 @@ def _round(
         if error > plan.aim**0.5:  # not yet half way, so a filter will pay
             survey = Survey(ritz, plan.width, space.vectors, locked.vectors[:, :0])
             filtered = following(survey, A, plan, outset.locked, scale, surplus, rng)
+            if _end_of_crowd(filtered.locked.values, len(locked.values), plan, scale):
+                return filtered.locked.vectors  # further copies would swamp a filter
             if filtered.polynomial.degree > 1:
                 del survey, space
                 outset, (space, wanted) = filtered, lanczos(filtered)

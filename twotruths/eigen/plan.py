@@ -40,9 +40,9 @@ def plan_for(A: sparse.csr_array, count: int, order: Order) -> Plan:
 
     pauses: tuple[int, ...]
     if light and (precise or n <= 1500):
-        runs, pauses = int(count <= 150), (600,)
+        runs, pauses = int(count <= 150) + (n > 6500), (600,)
     elif precise:
-        runs, pauses = 2, (64, 128, 192)
+        runs, pauses = 2, (96, 192)
     else:  # a longer vector outgrows the cache, and blocks then win from the start
         runs, pauses = 2 * (count <= 6 and n <= 30_000), (32, 64, 96)
     if precise:

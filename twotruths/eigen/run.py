@@ -9,6 +9,7 @@ from .plan import Plan
 from .recurrences import extend
 from .tridiagonal import leading_pairs, peak_at
 
+EARLY = 60  # steps, within which only the values that stand far apart converge
 TEST_COST = 200_000  # of a look at the residuals, in entries of the sparse matrix
 
 
@@ -32,7 +33,7 @@ class Run:
         self.size, self.most = 0, min(most, len(start) - len(locked))
         self.V = np.empty((self.most + 1, len(start)))
         self.T, self.sketch = np.zeros((2, self.most + 1)), np.zeros_like(start)
-        self.V[0] = start
+        self.V[0], self.avoided = start, locked
         self.values: Floats = np.empty(0)
         self.Y: Floats = np.empty((0, 0))
         self.short: dict[int, float] = {}  # the digits still to gain, at each test
@@ -45,20 +46,27 @@ class Run:
     def advance(self, size: int) -> None:
         """Take steps until the pairs converge, or the basis has this size."""
         A, plan, T = self.A, self.plan, self.T
-        state = arrays_of(A), self.locked, self.V, T, self.sketch, plan.drift
         lull = min(1 + TEST_COST // (A.nnz + 10 * A.shape[0]), 12)
         while (m := self.size) < min(size, self.most) and not self.ended:
             # The last digits come the fastest.
             steps = int(self.short[m] ** 1.3 * m / 24) if m else 2 * plan.count + 6
             due = min(m + steps + lull, size, self.most)
-            m = self.size = extend(*state, m, due)
+            state = self.avoided, self.V, T, self.sketch, plan.drift
+            m = self.size = extend(arrays_of(A), *state, m, due)
             pairs = leading_pairs(T[:, :m], plan.count, self.cut, plan.order)
             self.values, self.Y = pairs
             scale = max(np.abs(T).max(), np.abs(self.values).max())
-            error = T[1, m] * np.abs(self.Y[-1]).max() / scale if T[1, m] else 0
-            self.short[m] = np.log10(max(error / plan.aim, 1))
+            errors = T[1, m] * np.abs(self.Y[-1]) / (scale or 1)
+            self.short[m] = np.log10(max(errors.max() / plan.aim, 1))
+            if m <= EARLY and self.short[m] > 2:
+                self._avoid(self.Y[:, errors < 1e-7])
             if m < due:  # the space is exhausted
                 self.most = m
+
+    def _avoid(self, Y: Floats) -> None:
+        """Keep clear of vectors that converged early, as rounding brings them back."""
+        if len(self.locked) + Y.shape[1] > len(self.avoided):
+            self.avoided = np.vstack([self.locked, self.vectors(Y).T])
 
     def promises(self, steps: int) -> bool:
         """Whether it would converge in so many more steps, at its best recent pace."""
