@@ -146,9 +146,9 @@ def _assess(
 ) -> tuple[float, Ints]:
     """The worst relative residual that matters, and the ranks of the pairs to keep.
 
-    The pairs just past the last one wanted matter while they might yet equal it. Once
-    one has converged to it, only a positive mirror image matters, as that would come
-    first. Any that have converged to its size are kept.
+    The pairs just past the last one wanted matter while they might yet equal it. Past
+    one that has converged to it, only a positive mirror image matters, as that would
+    come first. Any that have converged to its size are kept.
     """
     size = sizes(ritz.values, plan.order)
     errors = space.polynomial.residuals(size, ritz.residuals) / scale
@@ -156,9 +156,9 @@ def _assess(
     tied = (ranks >= wanted) & (errors <= plan.aim) & (last - size <= 1e-3 * abs(last))
     reach = ritz.residuals + 10 * TIE * space.polynomial.degree**2 * abs(last)
     rivals = (ranks < wanted + 2 + tied.sum()) & (size + reach >= last)
-    equal = tied & (last - size <= space.blur * abs(last))
-    if (ritz.values[equal] * ritz.values[wanted - 1] > 0).any():
-        rivals &= (ritz.values > 0) & (ritz.values[wanted - 1] < 0)
+    sign = np.sign(ritz.values[wanted - 1])
+    equal = tied & (last - size <= space.blur * abs(last)) & (ritz.values * sign > 0)
+    rivals &= (np.cumsum(equal) == 0) | ((ritz.values > 0) & (sign < 0))
     watched = (ranks < wanted) | rivals
     return float(errors[watched].max()), ranks[watched | tied]
 
