@@ -133,11 +133,18 @@ def to_ids(values: Any) -> pd.Index:
     text = as_text(values)
     if text[-50:].str.fullmatch(_FLOAT).all() and (whole := _whole(text)) is not None:
         return pd.Index(whole)
-    if not pc.all(pc.string_is_ascii(pa.array(text))).as_py():
+    joined = _joined(text)  # one look at all of it is quicker than a look at each
+    if "\u00a0" in joined or not unicodedata.is_normalized("NFC", joined):
         text = text.str.normalize("NFC").str.replace("\u00a0", " ")  # these look alike
-    if text.str.startswith("#").any():
+    if "#" in joined:
         text = text.mask(text.isin(NOTHING), "")
     return pd.Index(text.astype(str))
+
+
+def _joined(text: pd.Series) -> str:
+    cells = pa.table([text], ["text"])[0].cast(pa.string()).combine_chunks()
+    whole = pa.ListArray.from_arrays([0, len(cells)], cells)
+    return str(pc.binary_join(whole, "")[0].as_py())
 
 
 def _whole(text: pd.Series) -> Ints | None:
