@@ -16,7 +16,7 @@ import twotruths as tt
 from twotruths.eigen.lanczos import Lanczos
 
 from . import spectra
-from .graphs import UNTUNED, brain, size, tenfold_brain
+from .graphs import HELD_OUT, UNTUNED, brain, size, tenfold_brain
 from .timing import row, timed, verdict
 
 COUNT = 100
@@ -37,7 +37,7 @@ def top_100(options: Namespace) -> None:
 
 def untuned(options: Namespace) -> None:
     settings = list(product(spectra.PRECISIONS, [1]))
-    for name, make in UNTUNED.items():
+    for name, make in (UNTUNED | HELD_OUT).items():
         graph = tt.largest_component(make(options.vertices // 2))
         seconds, mine = timed(partial(spectra.ours, graph, COUNT), repeats=2)
         peer, theirs = spectra.peer_in_turn(graph.adjacency, COUNT, settings)

@@ -1,8 +1,10 @@
 """The graphs that are timed. Each is cut to its largest component."""
 
+import random
 from collections.abc import Callable
 from functools import cache
 
+import igraph
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -74,17 +76,29 @@ def shuffled_brain(n: int) -> tt.Graph:
     return tt.as_graph(A[order][:, order])
 
 
+def _from_igraph(model: str, *arguments: float) -> tt.Graph:
+    random.seed(0)  # igraph draws from Python's generator
+    return tt.as_graph(getattr(igraph.Graph, model)(*arguments).simplify())
+
+
 FAMILIES: dict[str, Callable[[int], tt.Graph]] = {
     "Four blocks": four_blocks,
     "Power-law degrees": power_law,
     "Square grid": grid,
     "Nearly bipartite": nearly_bipartite,
 }
-#: Graphs unlike the one on which the solver was tuned.
+#: Graphs unlike the one around which the solver was designed.
 UNTUNED = FAMILIES | {
     "Brain, weighted": weighted_brain,
     "Brain, dense": dense_brain,
     "Brain, shuffled": shuffled_brain,
+}
+#: Graphs that had no part in any choice or setting. Keep it so.
+HELD_OUT: dict[str, Callable[[int], tt.Graph]] = {
+    "Geometric": lambda n: _from_igraph("GRG", n, (6 / n) ** 0.5),
+    "Small world": lambda n: _from_igraph("Watts_Strogatz", 1, n, 8, 0.1),
+    "Preferential attachment": lambda n: _from_igraph("Barabasi", n, 5),
+    "Random regular": lambda n: _from_igraph("K_Regular", n, 12),
 }
 
 

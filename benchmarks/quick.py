@@ -11,10 +11,11 @@ import numpy as np
 import twotruths as tt
 
 from . import peer_script, spectra
-from .graphs import FAMILIES, brain, size, sparse_blocks
+from .graphs import FAMILIES, HELD_OUT, UNTUNED, brain, size, sparse_blocks
 from .timing import row, timed
 
 SEEDS = 10  # of the single start, over which the BIC is averaged
+KINDS = UNTUNED | {"Sparse blocks": sparse_blocks} | {"Brain": brain} | HELD_OUT
 
 
 class Work(NamedTuple):
@@ -40,7 +41,7 @@ def small_graphs(options: Namespace) -> None:
 
 def small_untuned(options: Namespace) -> None:
     """Each kind of graph, at several sizes and settings."""
-    for name, make in (FAMILIES | {"Brain": brain}).items():
+    for name, make in (FAMILIES | {"Brain": brain} | HELD_OUT).items():
         graphs = [tt.largest_component(make(n)) for n in (150, 700, 1900)]
         settings = product(graphs, (2, 5, 10), (2, 5))
         _total(name, [Work(g, d, d, [k]) for g, d, k in settings])
@@ -48,7 +49,7 @@ def small_untuned(options: Namespace) -> None:
 
 def two_dimensions(options: Namespace) -> None:
     """Large graphs at d = 2: with a mixture of two, and the eigenpairs alone."""
-    for name, make in (FAMILIES | {"Brain": brain}).items():
+    for name, make in KINDS.items():
         graph = tt.largest_component(make(options.vertices // 2))
         ratio, mine, theirs = _two_pairs(graph)
         quality = spectra.accuracy(graph.adjacency, mine, theirs)
@@ -59,8 +60,7 @@ def two_dimensions(options: Namespace) -> None:
 def two_sizes(options: Namespace) -> None:
     """The same at a range of other sizes."""
     sizes = [int(share * options.vertices) for share in (0.1, 0.2, 0.35, 0.8, 1.2)]
-    families = FAMILIES | {"Sparse blocks": sparse_blocks} | {"Brain": brain}
-    for name, make in families.items():
+    for name, make in KINDS.items():
         graphs = [tt.largest_component(make(n)) for n in sizes]
         alone = ", ".join(f"{_two_pairs(graph)[0]:.1f}" for graph in graphs)
         _total(name, [Work(g, 2, 2, [2]) for g in graphs], f"; alone {alone}")
@@ -72,7 +72,7 @@ def _two_pairs(
     """The ratio of the times for two eigenpairs, then ours and the peer's."""
     settings = product(spectra.PRECISIONS, [1])
     ours, mine = timed(partial(spectra.ours, graph, 2), repeats=5)
-    peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, repeats=3)
+    peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, repeats=5)
     return peer / ours, mine, theirs
 
 
@@ -89,7 +89,7 @@ def _times(work: Work) -> tuple[float, float]:
     solvers = [*spectra.PRECISIONS, *[None] * (work.graph.n <= 500)]
     runs = (partial(_peer, work, 0, *each) for each in product(solvers, (1, None)))
     peer = min(timed(run, repeats=3)[0] for run in runs)
-    return timed(partial(_ours, work), repeats=5)[0], peer
+    return timed(partial(_ours, work), repeats=3)[0], peer
 
 
 def _ours(work: Work, seed: int = 0) -> float:

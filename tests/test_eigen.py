@@ -11,8 +11,11 @@ from twotruths.eigen import (
     blocks,
     iterative,
     leading,
+    single,
     top_eigenpairs,
 )
+from twotruths.eigen.ordering import sizes
+from twotruths.eigen.packed import pack
 from twotruths.eigen.plan import plan_for
 from twotruths.eigen.recurrences import nothing_beyond
 from twotruths.eigen.run import Run
@@ -132,7 +135,18 @@ def test_a_filter_placed_too_high_is_recovered_from(monkeypatch, without_single)
     assert len(rounds) > 1
 
 
-def test_no_filter_is_placed_below_copies_that_are_yet_unseen(monkeypatch):
+def test_exact_pairs_below_a_misplaced_filter_are_not_taken(
+    monkeypatch, without_single
+):
+    monkeypatch.setattr(iterative, "SURPLUS", 0.3)
+    spectrum = np.r_[np.repeat(np.linspace(1, 0.05, 80), 3), np.zeros(2000)]
+    values, _ = top_eigenpairs(sparse.diags_array(spectrum), 45)
+    assert values == pytest.approx(spectrum[:45], abs=1e-7)
+
+
+def test_no_filter_is_placed_below_copies_that_are_yet_unseen(
+    monkeypatch, without_single
+):
     spectrum = np.r_[np.ones(5), 0.26, np.linspace(-0.25, 0.25, 31_000)]
     filters, original = [], iterative.Lanczos
     monkeypatch.setattr(
@@ -152,11 +166,11 @@ def test_an_unfinished_iteration_raises(monkeypatch):
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_check_finds_an_eigenvalue_just_past_the_cut(sign):
     A = sparse.diags_array(np.r_[3, sign * 1.02, np.linspace(-1, 1, 2000)]).tocsr()
-    rng, arrays = np.random.default_rng(0), (A.indptr, A.indices, A.data)
+    rng, packed = np.random.default_rng(0), pack(A, np.ones(2002), np.float64)
 
     def clear(cut, *sides):
         start = rng.normal(size=2002)
-        return nothing_beyond(arrays, np.eye(1, 2002), start, cut, np.array(sides), 400)
+        return nothing_beyond(packed, np.eye(1, 2002), start, cut, np.array(sides), 400)
 
     assert not clear(1.019, 1.0, -1.0)
     assert clear(1.021, 1.0, -1.0)
@@ -191,7 +205,8 @@ def test_the_twin_keeps_whatever_lies_past_the_cut(hidden):
     start = np.ones(10_000)
     start[2] = 1e-12  # too faint to converge
     plan = replace(plan_for(A, 2, "modulus"), aim=3e-6)
-    run = Run(A, plan, start, 99, np.empty((0, 10_000)))
+    nothing = np.empty((0, 10_000))
+    run = Run(pack(A, np.ones(10_000), np.float64), plan, start, nothing, nothing)
     run.advance(99)
     probe = run.damped(np.array([0.999, -0.999]))
     assert abs(probe[2]) > 0.5 * start[2]
@@ -204,9 +219,34 @@ def test_tridiagonal_pairs_agree_with_lapack(order, m):
     T = np.random.default_rng(m).normal(size=(2, m))
     T[1, 0] = 0
     A = sparse.diags_array([T[1, 1:], T[0], T[1, 1:]], offsets=[-1, 0, 1], shape=(m, m))
-    values, Y = leading_pairs(T, 4, -np.inf, order)
+    values, Y, gap = leading_pairs(T, 4, -np.inf, order)
+    size = sizes(expected(A, order), order)
+    assert gap == pytest.approx(size[3] - size[4] if m > 4 else 0, abs=1e-14)
     assert values == pytest.approx(np.sort(expected(A, order)[:4]), abs=1e-14)
     assert pytest.approx(Y * values, abs=1e-13) == A @ Y
+
+
+@pytest.mark.parametrize("unit", [1, 1e-60, 1e60])
+@pytest.mark.parametrize("spread", [0, 1])
+@pytest.mark.parametrize(("n", "count"), [(50, 3), (400, 3), (400, 20), (1600, 20)])
+def test_factors_scale_the_rows_and_the_columns(n, count, spread, unit):
+    A, factors = random_graph(n, 12, spread), np.linspace(0.5, 2, n)
+    truth = expected(sparse.csr_array(factors[:, None] * A * factors), "modulus")
+    values, _ = top_eigenpairs(A * unit, count, factors=factors / unit**0.5)
+    assert values == pytest.approx(truth[:count], rel=1e-7)
+
+
+def test_a_run_that_outgrows_its_room_gives_the_same_result(monkeypatch):
+    A = random_graph(400, 12)
+    roomy = top_eigenpairs(A, 3)
+    monkeypatch.setattr(single, "RECYCLED", 20 * 400 * 8)
+    assert all(map(np.array_equal, top_eigenpairs(A, 3), roomy))
+
+
+def test_a_small_matrix_with_many_copies_goes_to_lapack(monkeypatch):
+    monkeypatch.setattr(iterative, "iterate", None)
+    A = sparse.block_diag([random_graph(30, 8)] * 10, format="csr")
+    assert top_eigenpairs(A, 60)[0] == pytest.approx(expected(A, "modulus")[:60])
 
 
 def test_a_dense_graph_gets_double_precision():
@@ -241,6 +281,8 @@ def test_the_zero_matrix_has_zero_eigenvalues():
         ((np.eye(3), 1, "size"), "'modulus' or 'value'"),
         ((np.ones((2, 3)), 1), "square"),
         ((np.diag([1, np.nan]), 1), "NaN"),
+        ((np.eye(2), 1, "value", [1, np.nan]), "NaN"),
+        ((np.eye(3), 1, "value", [1, 2]), "Give 3 factors"),
     ],
 )
 def test_bad_input_is_refused(arguments, message):

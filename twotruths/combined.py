@@ -13,10 +13,11 @@ from .arrays import Floats
 from .checks import whole
 from .cores import blas
 from .eigen.ordering import Order, fix_signs, ranking, warn_of_tie
-from .embedding import ase, lse, normalize
+from .embedding import ase, degree_factors, lse
 from .errors import ConvergenceError, InputError
 from .graph import Graph, Note, as_graph
 from .preparation import subgraph
+from .scaling import scaled
 
 RESIDUAL = 1e-8  # the largest allowed, as a share of the largest eigenvalue
 MAX_RESTARTS = 1000  # of ARPACK
@@ -152,7 +153,9 @@ def omnibus(
         A, rows = scan.matrix, scan.vertices.index.get_indexer(ids)
         if not scan.vertices.index.equals(ids):
             A = A[rows][:, rows]
-        matrices.append(normalize(A, alpha, 0.0) if alpha and A.nnz else A)
+        if alpha and A.nnz:
+            A = scaled(A, degree_factors(A, alpha, 0.0))
+        matrices.append(A)
     unit = max(np.abs(A.data).max(initial=0) for A in matrices)
     if unit == 0:
         raise InputError("No edge joins two common vertices: nothing to embed.")

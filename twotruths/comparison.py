@@ -14,9 +14,10 @@ from .embedding import Embedding, TieWarning, embed
 from .errors import InputError
 from .graph import Graph, Note, as_graph
 from .mixture import Mixture, fit_mixture
-from .preparation import keep_labelled, normalized, prepare
+from .preparation import keep_labelled, prepare
 from .progress import progress_bar
 from .result import RIVALS, SCORES, Comparison
+from .scaling import normalized
 from .scores import ari, by_chance, check_truth, explained
 from .settings import Settings, check_settings
 

@@ -1,10 +1,11 @@
 """Share work among as many threads as the package may use."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import scipy.linalg  # noqa: F401  (SciPy brings a BLAS of its own, to be found too)
 from threadpoolctl import ThreadpoolController
@@ -34,8 +35,39 @@ def in_threads(
     function: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool = True
 ) -> list[Result]:
     """Apply ``function`` to the items, and return the results in the items' order."""
-    workers = min(len(items), thread_count()) if worthwhile and len(items) > 1 else 1
-    if workers == 1:
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(function, items))
+    threads = thread_count() if worthwhile and len(items) > 1 else 1
+    return among(threads, function, items)
+
+
+def among(
+    threads: int, function: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
+    """Do so on this many threads, of which the calling one is the first.
+
+    It never waits for a helper that has not begun, so calls may be nested.
+    """
+    results: list[Any] = [None] * len(items)
+    waiting = iter(range(len(items)))
+
+    def work() -> None:
+        try:
+            for i in waiting:
+                results[i] = function(items[i])
+        finally:
+            deque(waiting, maxlen=0)  # after an error, leave the others nothing to do
+
+    helpers = range(1, min(threads, len(items)))
+    others = [_pool(os.getpid()).submit(work) for _ in helpers]
+    try:
+        work()
+    finally:
+        for other in others:
+            if not other.cancel():
+                other.result()
+    return results
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Threads are kept, as starting one takes a millisecond. A fork needs its own."""
+    return ThreadPoolExecutor(os.cpu_count())

@@ -11,7 +11,7 @@ from .checks import whole
 from .eigen import Order, TieWarning, top_eigenpairs, warn_of_tie
 from .errors import InputError
 from .graph import as_graph
-from .preparation import normalized
+from .scaling import normalizers
 from .scree import elbows
 
 __all__ = ["Embedding", "TieWarning", "ase", "elbows", "embed", "lse"]
@@ -162,20 +162,19 @@ def embed(
     matrix = checked.matrix
     if not (matrix.data[:1].any() or matrix.data.any()):
         raise InputError("The graph has no edges, so there is nothing to embed.")
-    if alpha:
-        matrix = normalize(matrix, alpha, regularization)
-    values, vectors = top_eigenpairs(matrix, d, order)
+    factors = degree_factors(matrix, alpha, regularization) if alpha else None
+    values, vectors = top_eigenpairs(matrix, d, order, factors)
     null = np.abs(values) <= 1e-10 * np.abs(values).max()
     values[null] = 0  # or the square root would magnify their rounding
     vectors[np.diff(matrix.indptr) == 0] *= null
     return Embedding(values, vectors, checked.vertices.index)
 
 
-def normalize(A: sparse.csr_array, alpha: float, tau: float) -> sparse.csr_array:
-    """Scale A on both sides by its degrees, plus tau, to the power -alpha."""
+def degree_factors(A: sparse.csr_array, alpha: float, tau: float) -> Floats:
+    """The degrees of A, plus tau, to the power -alpha."""
     if A.data.min() < 0:
         raise InputError(
             "The graph has negative weights, so its degrees cannot normalise it. "
             "Use cluster_signed for a signed graph, or ase, which allows them."
         )
-    return normalized(A, A @ np.ones(A.shape[0]) + tau, alpha)
+    return normalizers(A @ np.ones(A.shape[0]) + tau, alpha)

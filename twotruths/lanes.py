@@ -8,6 +8,7 @@ row i is that many entries from entry i on.
 """
 
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -97,14 +98,46 @@ def prefetch(_: Any, X: Any, i: Any, lanes: Any) -> Typed:
 
 @intrinsic
 def plus(_: Any, total: Any, factor: Any, row: Any) -> Typed:
-    """``total + factor * row``."""
+    """``total + factor * row``. The factor is a number, or a row no more precise."""
+    several = isinstance(factor, Row)
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        factors = _repeated(builder, args[1], args[2].type)
+        convert = builder.fpext if several else partial(_repeated, builder)
+        factors = convert(args[1], args[2].type)
         term = builder.fmul(factors, args[2], flags=["contract"])
         return builder.fadd(args[0], term, flags=["contract"])
 
-    return row(row, row.dtype, row), generate
+    return row(row, factor if several else row.dtype, row), generate
+
+
+@intrinsic
+def gather(_: Any, x: Any, places: Any, i: Any, lanes: Any) -> Typed:
+    """``x[places[i]]``, for a row of unsigned places, by plain loads."""
+    row = Row(x.dtype, len(lanes))
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        data = context.make_array(x)(context, builder, args[0]).data
+        where = context.make_array(places)(context, builder, args[1]).data
+        where, picked = builder.gep(where, [args[2]]), context.get_constant_null(row)
+        for lane in map(ir.IntType(32), range(row.width)):
+            place = builder.zext(builder.load(builder.gep(where, [lane])), args[2].type)
+            entry = builder.load(builder.gep(data, [place]))
+            picked = builder.insert_element(picked, entry, lane)
+        return picked
+
+    return row(x, places, types.intp, lanes), generate
+
+
+@intrinsic
+def sum_of(_: Any, row: Any) -> Typed:
+    """``row.sum()``."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        lanes = map(ir.IntType(32), range(row.width))
+        numbers = (builder.extract_element(args[0], lane) for lane in lanes)
+        return reduce(builder.fadd, numbers)
+
+    return row.dtype(row), generate
 
 
 @intrinsic

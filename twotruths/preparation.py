@@ -158,22 +158,6 @@ def _ranks(weights: Floats) -> Floats:
     return 2 * pd.Series(weights).rank().to_numpy() / (len(weights) + 1)
 
 
-def normalized(
-    A: sparse.csr_array, degrees: Floats, alpha: float = 0.5
-) -> sparse.csr_array:
-    """Divide the rows and the columns by a power of `degrees`, where they are not 0.
-
-    The result shares its pattern with A, so neither may be changed in place.
-    """
-    scale = np.where(degrees > 0, degrees, 1) ** -alpha
-    data = np.repeat(scale, np.diff(A.indptr))
-    for first in range(0, A.nnz, 2**15):  # in parts that stay in the cache
-        part = slice(first, first + 2**15)
-        data[part] *= scale.take(A.indices[part])
-        data[part] *= A.data[part]
-    return sparse.csr_array((data, A.indices, A.indptr), shape=A.shape)
-
-
 def contract(graph: Any, regions: Any) -> Graph:
     """Merge the vertices of each region into one, adding up their weights.
 

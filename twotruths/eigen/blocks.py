@@ -4,9 +4,7 @@ The rows are cut into chunks that depend on the matrix alone, and partial sums a
 added in a fixed order, so the number of threads cannot change a single bit.
 """
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -15,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats, aligned
+from ..cores import among
 from ..lanes import lanes_of
 from .kernel import Sparse, recurrence
 
@@ -44,30 +43,11 @@ class Rows:
     """The chunks of rows, and the threads that work on them."""
 
     chunks: list[slice]
-    pool: ThreadPoolExecutor
     threads: int
-
-    def each(
-        self, task: Callable[[Any], Any], items: Any, worthwhile: bool = True
-    ) -> list[Any]:
-        """Run the task on every item; the calling thread takes its share."""
-        results: list[Any] = [None] * len(items)
-        waiting = iter(range(len(items)))
-
-        def work() -> None:
-            for i in waiting:
-                results[i] = task(items[i])
-
-        helpers = min(self.threads, len(items)) - 1 if worthwhile else 0
-        others = [self.pool.submit(work) for _ in range(helpers)]
-        work()
-        for other in others:
-            other.result()
-        return results
 
     def map(self, task: Callable[[slice], Any]) -> list[Any]:
         """Run the task on every chunk."""
-        return self.each(task, self.chunks)
+        return among(self.threads, task, self.chunks)
 
     def columns(self, count: int, dtype: Any) -> Columns:
         """Room for so many columns."""
@@ -112,15 +92,12 @@ class Rows:
         return out, self.sum(task)
 
 
-@contextmanager
-def shared_rows(A: sparse.csr_array, width: int, threads: int) -> Iterator[Rows]:
+def shared_rows(A: sparse.csr_array, width: int, threads: int) -> Rows:
     """Cut the rows of A into a power of two of chunks, of about equal work."""
     work = A.indptr + ROW_COST * width * np.arange(len(A.indptr))
     count = 2 ** int(work[-1] // (2 * CHUNK_COST * width)).bit_length()
     bounds = np.searchsorted(work, np.linspace(0, work[-1], count + 1)).tolist()
-    with ThreadPoolExecutor(threads) as pool:
-        chunks = [slice(*ends) for ends in pairwise(sorted(set(bounds)))]
-        yield Rows(chunks, pool, threads)
+    return Rows([slice(*ends) for ends in pairwise(sorted(set(bounds)))], threads)
 
 
 def arrays_of(A: sparse.csr_array) -> Sparse:

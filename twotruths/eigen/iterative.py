@@ -99,6 +99,8 @@ def _round(
         ritz, error, chosen = _converge(space, plan, wanted, scale, MAX_STEPS, guessed)
     if error > plan.aim and not guessed:
         raise _failure(plan)
+    if guessed:  # what the filter damps may be exact, but is not known to come next
+        chosen = chosen[sizes(ritz.values[chosen], plan.order) > 1]
     found = space.vectors(ritz.coordinates[:, chosen])
     return np.hstack([outset.locked.vectors, found])
 

@@ -12,13 +12,20 @@ import numpy as np
 from numpy import uint64  # unsigned indices are not checked for wrapping round
 
 from ..arrays import Floats, Ints
-from ..compiler import compiled
+from ..compiler import compiled, inlined
 from ..lanes import Lanes, load, plus, prefetch, store, zeros
 
 Sparse: TypeAlias = tuple[Ints, Ints, Floats]  # indptr, indices and data
 
-AHEAD = 48  # entries from asking for a row of X to using it, when X outgrows the cache
+AHEAD = 96  # entries from asking for a row of X to using it, when X outgrows the cache
+STREAM = 1024  # the same for the matrix itself, which the CPU alone asks for too late
 TILE = 512  # rows that stay in the cache, and whose sum single precision can hold
+
+
+@inlined
+def stream(entries: Floats | Ints, j: uint64) -> None:
+    """Ask for what lies some way past entry j. It does no harm if nothing does."""
+    prefetch(entries, j + uint64(STREAM), (0,))
 
 
 @compiled
@@ -46,6 +53,8 @@ def recurrence(
         total = zero
         while j + four < stop:  # four at a time, to hide the latency of the sum
             part = zero
+            stream(indices, j)
+            stream(data, j)
             for _ in range(4):
                 if wide:
                     prefetch(X, indices[j + ahead], lanes)

@@ -7,6 +7,7 @@ from ..arrays import Floats
 from ..checks import whole
 from ..cores import blas, thread_count
 from ..errors import InputError
+from ..scaling import scaled
 from .ordering import Order, fix_signs, ranking, warn_of_tie
 from .plan import plan_for
 
@@ -14,7 +15,10 @@ DENSE = 170  # up to this many rows, LAPACK takes too little time to repay loadi
 
 
 def top_eigenpairs(
-    matrix: sparse.sparray | Floats, count: int, order: Order = "modulus"
+    matrix: sparse.sparray | Floats,
+    count: int,
+    order: Order = "modulus",
+    factors: Floats | None = None,
 ) -> tuple[Floats, Floats]:
     r"""Find the leading eigenvalues and eigenvectors of a symmetric matrix.
 
@@ -37,6 +41,8 @@ def top_eigenpairs(
     order
         ``"modulus"`` takes the eigenvalues of largest modulus, the positive one
         first in a tie. ``"value"`` takes the largest.
+    factors
+        n numbers by which to multiply the rows and the columns of the matrix first.
 
     Returns
     -------
@@ -69,15 +75,18 @@ def top_eigenpairs(
         raise InputError(f"order must be 'modulus' or 'value', not {order!r}.")
     count = whole("The dimension", count, 1, n, f"The matrix has {n:,} rows.")
     A = sparse.csr_array(matrix, dtype=float)
-    unit = max(A.data.max(initial=0), -A.data.min(initial=0))
-    if not np.isfinite(unit):
-        raise InputError("The matrix has a NaN or infinite entry. Make all finite.")
-    if unit == 0:
-        return np.zeros(count), np.eye(n, count)
-    if 1e-6 < unit < 1e6:
-        values, vectors = _solve(A, count, order)
+    factors = np.ones(n) if factors is None else np.array(factors, float)
+    if factors.shape != (n,):
+        raise InputError(f"Give {n:,} factors, not an array of shape {factors.shape}.")
+    roots = _largest_entry(A) ** 0.5 * np.abs(factors)
+    if 1e-3 < roots.min() <= roots.max() < 1e3:
+        values, vectors = _solve(A, factors, count, order)
     else:  # keep the squares within the range of single precision
-        values, vectors = _solve(A / unit, count, order)
+        A = scaled(A, factors)
+        unit = _largest_entry(A)
+        if unit == 0:
+            return np.zeros(count), np.eye(n, count)
+        values, vectors = _solve(A / unit, np.ones(n), count, order)
         values *= unit
     ranks = ranking(values, order)
     warn_of_tie(values[ranks], count)
@@ -86,20 +95,30 @@ def top_eigenpairs(
     return values[ranks[:count]], vectors
 
 
-def _solve(A: sparse.csr_array, count: int, order: Order) -> tuple[Floats, Floats]:
+def _largest_entry(A: sparse.csr_array) -> float:
+    largest = float(max(A.data.max(initial=0), -A.data.min(initial=0)))
+    if not np.isfinite(largest):
+        raise InputError("The matrix has a NaN or infinite entry. Make all finite.")
+    return largest
+
+
+def _solve(
+    A: sparse.csr_array, factors: Floats, count: int, order: Order
+) -> tuple[Floats, Floats]:
     n, threads = A.shape[0], thread_count()
     with blas().limit(limits=1):
-        if n <= DENSE + 4 * count:
-            return np.linalg.eigh(A.toarray())
-        from .blocks import shared_rows  # here, because they load Numba
-        from .iterative import iterate
-        from .single import complete, first_runs
+        if n > DENSE + count:
+            from .blocks import shared_rows  # here, because they load Numba
+            from .iterative import iterate
+            from .single import complete, first_runs
 
-        plan = plan_for(A, count, order)
-        with shared_rows(A, plan.width, threads) as rows:
-            runs = first_runs(rows, A, plan)
+            plan = plan_for(A, count, order)
+            runs = first_runs(A, factors, plan, threads) if plan.runs else []
             if runs and runs[0].ended:
-                if found := complete(rows, *runs):
+                if found := complete(A, factors, threads, *runs):
                     return found
                 runs = []  # repeated values have made them a poor guide
-            return iterate(rows, A, plan, runs)
+            if n > DENSE + 4 * count:  # or a basis of blocks would fill the space
+                rows = shared_rows(A, plan.width, threads)
+                return iterate(rows, scaled(A, factors), plan, runs)
+        return np.linalg.eigh(scaled(A, factors).toarray())

@@ -7,6 +7,10 @@ from scipy import sparse
 
 from .ordering import Order
 
+FINE, COARSE = 2e-11, 3e-6  # aims, for double precision and for single
+LONGEST = 600  # steps of a run from a single vector
+BASES = 100_000_000  # bytes for two such runs, unless that allows too few steps
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -15,7 +19,9 @@ class Plan:
     count: int
     order: Order
     runs: int  # from single vectors, side by side, to be tried first
-    pauses: tuple[int, ...]  # the steps after which they stop, unless near the end
+    pauses: tuple[
+        int, ...
+    ]  # the steps after which they stop, unless the end is in reach
     dtype: type  # of the blocks of vectors that come next
     width: int
     aim: float  # the estimated residual at which Lanczos stops
@@ -29,23 +35,20 @@ class Plan:
     @property
     def drift(self) -> float:
         """The loss of orthogonality at which a single vector's basis is mended."""
-        return min(self.aim / 10, 1e-8)
+        return self.aim / 10 if self.dtype == np.float32 else min(self.aim / 10, 1e-8)
 
 
 def plan_for(A: sparse.csr_array, count: int, order: Order) -> Plan:
     """Single vectors suit small or easy problems, and wider blocks suit more pairs."""
     n = A.shape[0]
-    precise = n <= 10_000 and count <= 10
-    light = A.nnz <= 200_000 + 150 * n  # too little work for a second thread
-
-    pauses: tuple[int, ...]
-    if light and (precise or n <= 1500):
-        runs, pauses = int(count <= 150) + (n > 6500), (600,)
-    elif precise:
-        runs, pauses = 2, (96, 192)
-    else:  # a longer vector outgrows the cache, and blocks then win from the start
-        runs, pauses = 2 * (count <= 6 and n <= 30_000), (32, 64, 96)
-    if precise:
-        return Plan(count, order, runs, pauses, np.float64, 4, 2e-11, 1e-10)
+    runs = 2 if A.nnz + 60 * n > 130_000 else 1  # if the work repays a second thread
+    if n <= 10_000 and count <= 10:
+        return Plan(count, order, runs, (LONGEST,), np.float64, 4, FINE, 1e-10)
+    pauses: tuple[int, ...] = (LONGEST,)
+    if n > 1500 or count > 150 or A.nnz > 400_000:  # large enough for blocks
+        runs *= count <= 6 or (count <= 16 and A.nnz <= 250_000)
+        most = min(max(BASES // (8 * n), 32), LONGEST)
+        stride = 32 if A.nnz > 2_500_000 else max(64, 10 * count)
+        pauses = (*range(stride, most, stride), most)
     width = 4 if count <= 6 else 8 if count <= 40 else 16
-    return Plan(count, order, runs, pauses, np.float32, width, 3e-6, 3e-5)
+    return Plan(count, order, runs, pauses, np.float32, width, COARSE, 3e-5)

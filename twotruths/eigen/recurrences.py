@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..compiler import compiled
-from .kernel import Sparse, recurrence
+from .packed import Packed, times
 
 RISK = 1e-5  # roughly the chance that a random vector overlooks a given eigenvector
 
@@ -40,7 +40,7 @@ def _normalize(w: Floats) -> float:
 
 @compiled
 def _step(
-    A: Sparse,
+    A: Packed,
     locked: Floats,
     before: Floats,
     beta: float,
@@ -48,15 +48,8 @@ def _step(
     w: Floats,
 ) -> float:
     """Set w to A q - alpha q - beta before, less its locked part; return alpha."""
-    indptr, indices, data = A
-    if len(q) > 4000 and len(data) < 20 * len(q):  # too many short rows to predict
-        recurrence(A, q, before, (1.0, 0.0, -beta), w, 0, len(q), (0,))
-    else:
-        for i in range(len(q)):
-            total = 0.0
-            for j in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
-                total += data[j] * q[np.uint32(indices[j])]  # unsigned: no wrapping
-            w[i] = total - beta * before[i]
+    times(A, q, w)
+    _add(w, -beta, before)
     alpha = _dot(q, w)
     _add(w, -alpha, q)
     _project_out(locked, w)
@@ -65,35 +58,41 @@ def _step(
 
 @compiled
 def extend(
-    A: Sparse,
+    A: Packed,
     locked: Floats,
     V: Floats,
     T: Floats,
-    sketch: Floats,
+    work: Floats,
     drift: float,
     first: int,
     last: int,
 ) -> int:
-    """Multiply rows `first` up to `last` of the basis V, each giving the next.
+    """Add rows `first` up to `last` to the basis V, which may round them.
 
     T receives the diagonal of V A V' and, in its second row, what joins each vector
-    to the one before. `sketch` is an irregular sum of the basis: one product with it
-    shows whether a new vector must be orthogonalised. Returns `last`, or the size of
-    the basis if that spans an invariant subspace.
+    to the one before. Row m % 3 of `work` holds vector m in full. Its last row is an
+    irregular sum of the basis: one product with that shows whether a new vector must
+    be orthogonalised. Returns `last`, or the size of the basis if that spans an
+    invariant subspace.
     """
     if first == 0:
         for _ in range(2):  # as the start may lie almost wholly among the locked
-            _project_out(locked, V[0])
-        _normalize(V[0])
-    again = True
+            _project_out(locked, work[0])
+        _normalize(work[0])
     for m in range(first, last):
-        q, w = V[m], V[m + 1]
-        T[0, m] = _step(A, locked, V[max(m - 1, 0)], T[1, m], q, w)
-        _add(sketch, np.cos(m * m), q)
-        drifted = abs(_dot(sketch, w)) > drift * np.sqrt(_dot(w, w))
-        if drifted or again:
-            _project_out(V[: m + 1], w)
-        again = drifted and not again  # the recurrence remembers two vectors
+        q, w, sketch = work[m % 3], work[(m + 1) % 3], work[3]
+        T[0, m] = _step(A, locked, work[(m + 2) % 3], T[1, m], q, w)
+        overlap, square, weight = 0.0, 0.0, np.cos(m * m)
+        for i in range(len(q)):
+            sketch[i] += weight * q[i]
+            overlap, square = overlap + sketch[i] * w[i], square + w[i] * w[i]
+        if overlap**2 > drift**2 * square:
+            for j in range(m):  # both, as the recurrence remembers two vectors
+                _project_out(V[j : j + 1], q)
+                _project_out(V[j : j + 1], w)
+            _add(w, -_dot(q, w), q)
+        for i in range(len(q)):
+            V[m, i] = q[i]
         T[1, m + 1] = _normalize(w)
         if T[1, m + 1] <= 1e-12 * (abs(T[0, m]) + T[1, m]):
             return m + 1
@@ -102,7 +101,7 @@ def extend(
 
 @compiled
 def nothing_beyond(
-    A: Sparse,
+    A: Packed,
     locked: Floats,
     q: Floats,
     cut: float,

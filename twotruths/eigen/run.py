@@ -1,12 +1,11 @@
 """One run of Lanczos from a single vector, which can be paused and taken up again."""
 
 import numpy as np
-from scipy import sparse
 
 from ..arrays import Floats
-from .blocks import arrays_of
-from .plan import Plan
-from .recurrences import extend
+from .packed import Packed
+from .plan import FINE, Plan
+from .recurrences import RISK, extend
 from .tridiagonal import leading_pairs, peak_at
 
 EARLY = 60  # steps, within which only the values that stand far apart converge
@@ -17,23 +16,24 @@ class Run:
     """Lanczos for the leading pairs that are past the cut and not locked.
 
     The whole basis V is kept, as rows, since a restart would nearly double the
-    products. `values` and `Y` are the leading eigenpairs of the tridiagonal V A V'.
+    products. It moves to a larger array if it outgrows the one given. `values` and `Y`
+    are the leading eigenpairs of the tridiagonal V A V'.
     """
 
     def __init__(
         self,
-        A: sparse.csr_array,
+        A: Packed,
         plan: Plan,
         start: Floats,
-        most: int,
+        V: Floats,
         locked: Floats,
         cut: float = -np.inf,
     ) -> None:
         self.A, self.plan, self.locked, self.cut = A, plan, locked, cut
-        self.size, self.most = 0, min(most, len(start) - len(locked))
-        self.V = np.empty((self.most + 1, len(start)))
-        self.T, self.sketch = np.zeros((2, self.most + 1)), np.zeros_like(start)
-        self.V[0], self.avoided = start, locked
+        self.V, self.size = V, 0
+        self.most = min(plan.pauses[-1], len(start) - len(locked))
+        self.T, self.work = np.zeros((2, self.most + 1)), np.zeros((4, len(start)))
+        self.work[0], self.avoided = start, locked
         self.values: Floats = np.empty(0)
         self.Y: Floats = np.empty((0, 0))
         self.short: dict[int, float] = {}  # the digits still to gain, at each test
@@ -46,22 +46,31 @@ class Run:
     def advance(self, size: int) -> None:
         """Take steps until the pairs converge, or the basis has this size."""
         A, plan, T = self.A, self.plan, self.T
-        lull = min(1 + TEST_COST // (A.nnz + 10 * A.shape[0]), 12)
+        lull = min(1 + TEST_COST // (len(A.indices) + 10 * len(A.rows)), 12)
         while (m := self.size) < min(size, self.most) and not self.ended:
-            # The last digits come the fastest.
-            steps = int(self.short[m] ** 1.3 * m / 24) if m else 2 * plan.count + 6
+            steps = self._steps_due() if m else 2 * plan.count + 6
             due = min(m + steps + lull, size, self.most)
-            state = self.avoided, self.V, T, self.sketch, plan.drift
-            m = self.size = extend(arrays_of(A), *state, m, due)
+            if due > len(self.V):
+                V, self.V = self.V, np.empty((self.most, self.V.shape[1]), plan.dtype)
+                self.V[:m] = V[:m]
+            state = self.avoided, self.V, T, self.work, plan.drift
+            m = self.size = extend(A, *state, m, due)
             pairs = leading_pairs(T[:, :m], plan.count, self.cut, plan.order)
-            self.values, self.Y = pairs
-            scale = max(np.abs(T).max(), np.abs(self.values).max())
-            errors = T[1, m] * np.abs(self.Y[-1]) / (scale or 1)
-            self.short[m] = np.log10(max(errors.max() / plan.aim, 1))
+            self.values, self.Y, gap = pairs
+            scale = max(np.abs(T).max(), np.abs(self.values).max()) or 1
+            errors, aim = T[1, m] * np.abs(self.Y[-1]) / scale, plan.aim
+            if plan.runs > 1:  # the vectors' errors, over the gap, are left to check
+                aim = min(aim, max(RISK / 3 * gap / scale, FINE))
+            self.short[m] = np.log10(max(errors.max() / aim, 1))
             if m <= EARLY and self.short[m] > 2:
                 self._avoid(self.Y[:, errors < 1e-7])
             if m < due:  # the space is exhausted
                 self.most = m
+
+    def _steps_due(self) -> int:
+        """Fewer steps than it will need. The last digits come the fastest."""
+        digits = self.short[self.size]
+        return int(max(digits, digits**1.3) * self.size / 20)
 
     def _avoid(self, Y: Floats) -> None:
         """Keep clear of vectors that converged early, as rounding brings them back."""
@@ -77,7 +86,8 @@ class Run:
 
     def vectors(self, coordinates: Floats) -> Floats:
         """The combinations of the basis with these coordinates, as columns."""
-        return (coordinates.T @ self.V[: self.size]).T
+        V = self.V[: self.size]
+        return (coordinates.T.astype(V.dtype) @ V).astype(float, copy=False).T
 
     def damped(self, cuts: Floats) -> Floats:
         """A start of unit variance, rid of nearly all that lies short of the cuts.

@@ -5,60 +5,77 @@ remaining directions. On a large matrix, that one first makes a run of its own, 
 another thread, which leaves little to look through.
 """
 
+from dataclasses import replace
 from functools import partial
+from operator import call
 
 import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats
-from .blocks import Rows, arrays_of
+from ..cores import among
 from .ordering import TIE, sizes
-from .plan import Plan
+from .packed import pack
+from .plan import COARSE, Plan
 from .recurrences import nothing_beyond
 from .run import Run
 
 ROUNDS = 3  # each finds one copy of a repeated eigenvalue
+RECYCLED = 30_000_000  # bytes; a larger array comes from the system afresh, and slowly
 
 
-def first_runs(rows: Rows, A: sparse.csr_array, plan: Plan) -> list[Run]:
-    """Run from random vectors, going on after each pause if the end is near."""
-    n, most = A.shape[0], plan.pauses[-1]
-    starts = [_random(n, seed) for seed in range(plan.runs)]
-    runs = [Run(A, plan, start, most, np.empty((0, n))) for start in starts]
+def first_runs(
+    A: sparse.csr_array, factors: Floats, plan: Plan, threads: int
+) -> list[Run]:
+    """Run from random vectors, going on after each pause if the end is in reach."""
+    n, packed = A.shape[0], pack(A, factors, plan.dtype)
+    plans, most = [plan, replace(plan, aim=COARSE)][: plan.runs], plan.pauses[-1]
+    rows = RECYCLED // (plan.runs * n * np.dtype(plan.dtype).itemsize)
+    room = np.empty((plan.runs, min(rows, most), n), plan.dtype)
+    runs = [
+        Run(packed, each, _random(n, seed), room[seed], np.empty((0, n)))
+        for seed, each in enumerate(plans)
+    ]
     for size in plan.pauses:
-        rows.each(partial(Run.advance, size=size), runs)
-        done = all(run.ended for run in runs)
-        if done or not any(run.promises(plan.pauses[0]) for run in runs):
+        among(threads, partial(Run.advance, size=size), runs)
+        if all(run.ended for run in runs) or not runs[0].promises(most - size):
             break
-    return sorted(runs, key=lambda run: not run.ended)
+    return runs
 
 
 def complete(
-    rows: Rows, run: Run, twin: Run | None = None
+    A: sparse.csr_array,
+    factors: Floats,
+    threads: int,
+    run: Run,
+    twin: Run | None = None,
 ) -> tuple[Floats, Floats] | None:
     """Return the leading eigenpairs and any that tie with them, or None if in doubt."""
-    A, plan, most = run.A, run.plan, run.plan.pauses[-1]
+    plan, most = run.plan, run.plan.pauses[-1]
     sides = np.array([1.0, -1.0] if plan.order == "modulus" else [1.0])
     values, U = np.empty(0), run.locked
     for attempt in range(ROUNDS):
         values = np.concatenate([values, run.values])
         if not run.ended or len(values) < plan.count:
             break
-        U = np.vstack([U, run.vectors(run.Y).T])
-        U -= (U @ U.T - np.eye(len(U))) / 2 @ U  # the basis was only nearly orthogonal
         scale = np.abs(values).max()
         cut = np.sort(sizes(values, plan.order))[-plan.count] - 10 * TIE * scale
         if twin and twin.ended and not attempt:
-            probe = twin.damped(cut * sides)
+            jobs = partial(run.vectors, run.Y), partial(twin.damped, cut * sides)
+            found, probe = among(threads, call, jobs)
         else:
-            probe = _random(A.shape[0], plan.runs + attempt)
-        if nothing_beyond(arrays_of(A), U, probe, cut, sides, 2 * most):
-            images = rows.each(A.dot, U, twin is not None)
+            found, probe = run.vectors(run.Y), _random(U.shape[1], plan.runs + attempt)
+        U = np.vstack([U, found.T])
+        E = U @ U.T - np.eye(len(U))  # the basis was only nearly orthogonal
+        U -= (E / 2 - 3 / 8 * E @ E) @ U  # the series for the inverse square root
+        if nothing_beyond(run.A, U, probe, cut, sides, 2 * most):
+            images = factors * among(threads if twin else 1, A.dot, list(factors * U))
+            values = np.einsum("ij,ij->i", U, images)
             error = np.linalg.norm(images - values[:, None] * U, axis=1).max()
             skew = np.abs(U @ U.T - np.eye(len(U))).max()
             sound = error <= plan.tolerance * scale and skew < 1e-11
             return (values, U.T) if sound else None
-        run = Run(A, plan, probe, most, U, cut)
+        run = Run(run.A, plan, probe, run.V, U, cut)
         run.advance(most)
     return None
 

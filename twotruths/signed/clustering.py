@@ -12,7 +12,8 @@ from twotruths.checks import whole
 from twotruths.errors import InputError
 from twotruths.graph import Graph
 from twotruths.mixture import kmeans
-from twotruths.preparation import WEIGHTS, normalized, subgraph
+from twotruths.preparation import WEIGHTS, subgraph
+from twotruths.scaling import normalized
 from twotruths.signed.layers import signed_layers
 from twotruths.signed.means import checked_power
 from twotruths.signed.spectrum import (

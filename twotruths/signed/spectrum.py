@@ -11,7 +11,7 @@ from twotruths.arrays import Floats
 from twotruths.checks import whole
 from twotruths.cores import blas
 from twotruths.errors import ConvergenceError, InputError
-from twotruths.preparation import normalized
+from twotruths.scaling import normalized
 from twotruths.signed.krylov import (
     NOISE,
     inverse_power_series,

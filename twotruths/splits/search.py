@@ -10,7 +10,7 @@ from scipy import sparse
 from ..arrays import Floats
 from ..embedding import TieWarning, embed
 from ..graph import Graph, graph_from_edges
-from ..preparation import normalized
+from ..scaling import normalized
 from .likelihood import TwoBlocks
 from .pieces import groupings
 
