@@ -1,9 +1,12 @@
 import multiprocessing
+import subprocess
+import sys
 import threading
 
 import pytest
+from threadpoolctl import threadpool_limits
 
-from twotruths.cores import among
+from twotruths.cores import among, serial_blas, thread_count
 
 
 def meet():
@@ -32,6 +35,25 @@ def test_an_error_on_either_thread_is_raised(in_caller):
 
     with pytest.raises(KeyError):
         among(2, fail, "ab")
+
+
+def test_overlapping_limits_last_until_both_end():
+    first, second = serial_blas(), serial_blas()
+    with threadpool_limits(2):
+        before = thread_count()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert thread_count() == 1
+        assert thread_count() == before
+
+
+def test_work_is_done_while_the_interpreter_exits():
+    script = (
+        "import atexit; from twotruths.cores import among; "
+        "atexit.register(lambda: print(among(2, abs, [-1, -2])))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"[1, 2]"
 
 
 @pytest.mark.skipif(

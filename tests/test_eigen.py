@@ -268,6 +268,18 @@ def test_among_equal_entries_the_first_is_positive():
     assert np.sign(U).tolist() == [[1, 1], [1, -1]]
 
 
+@pytest.mark.parametrize("unit", [1, 1e-310])
+def test_a_run_of_one_step_is_enough_for_the_identity(unit):
+    with pytest.warns(TieWarning):
+        values, _ = top_eigenpairs(sparse.eye_array(5000) * unit, 1)
+    assert values == pytest.approx([unit], rel=1e-12, abs=0)
+
+
+def test_zeros_converge_when_only_an_unwanted_value_sets_the_scale():
+    values, _ = top_eigenpairs(sparse.diags_array(-np.eye(1, 10_002)[0]), 3, "value")
+    assert values == pytest.approx(np.zeros(3), abs=1e-9)
+
+
 def test_the_zero_matrix_has_zero_eigenvalues():
     values, U = top_eigenpairs(sparse.csr_array((500, 500)), 2)
     assert not values.any() and np.array_equal(U.T @ U, np.eye(2))
@@ -281,8 +293,9 @@ def test_the_zero_matrix_has_zero_eigenvalues():
         ((np.eye(3), 1, "size"), "'modulus' or 'value'"),
         ((np.ones((2, 3)), 1), "square"),
         ((np.diag([1, np.nan]), 1), "NaN"),
-        ((np.eye(2), 1, "value", [1, np.nan]), "NaN"),
-        ((np.eye(3), 1, "value", [1, 2]), "Give 3 factors"),
+        ((np.eye(2), 1, "value", [1, np.nan]), "2 finite factors"),
+        ((np.eye(3), 1, "value", [1, 2]), "3 finite factors"),
+        ((np.full((3, 3), 1e308), 1), "overflow"),
     ],
 )
 def test_bad_input_is_refused(arguments, message):

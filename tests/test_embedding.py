@@ -99,6 +99,7 @@ def test_positions_follow_the_ids():
         (lambda: tt.ase([[0, 1], [1, 0]], 3), "from 1 to 2"),
         (lambda: tt.lse([[0, 1], [1, 0]], 1, regularization=-1), "at least 0"),
         (lambda: tt.embed([[0, 1], [1, 0]], 1, np.nan), "finite"),
+        (lambda: tt.lse(np.full((3, 3), 1e308), 1), "overflow"),
     ],
 )
 def test_bad_input_is_refused(call, message):

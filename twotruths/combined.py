@@ -11,7 +11,7 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, aslinearoperator, e
 
 from .arrays import Floats
 from .checks import whole
-from .cores import blas
+from .cores import serial_blas
 from .eigen.ordering import Order, fix_signs, ranking, warn_of_tie
 from .embedding import ase, degree_factors, lse
 from .errors import ConvergenceError, InputError
@@ -159,7 +159,7 @@ def omnibus(
     unit = max(np.abs(A.data).max(initial=0) for A in matrices)
     if unit == 0:
         raise InputError("No edge joins two common vertices: nothing to embed.")
-    with blas().limit(limits=1):
+    with serial_blas():
         values, vectors = _eigenpairs(_operator(matrices, unit), d, order)
     values *= unit
     warn_of_tie(values, d)

@@ -2,9 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 import scipy.linalg  # noqa: F401  (SciPy brings a BLAS of its own, to be found too)
@@ -15,11 +17,26 @@ Result = TypeVar("Result")
 
 MANY = 100_000  # items of a single pass, such as cells or edges, that repay a thread
 
+_lock = Lock()
+_limits: list[Any] = []
+
 
 @cache
 def blas() -> ThreadpoolController:
     """Finding the libraries takes longer than a small problem, so it is done once."""
     return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread, until the last of any overlapping callers is done."""
+    with _lock:
+        _limits.append(blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            _limits.pop().restore_original_limits()  # the latest, whoever set it
 
 
 def thread_count() -> int:
@@ -56,8 +73,10 @@ def among(
         finally:
             deque(waiting, maxlen=0)  # after an error, leave the others nothing to do
 
-    helpers = range(1, min(threads, len(items)))
-    others = [_pool(os.getpid()).submit(work) for _ in helpers]
+    others = []
+    with suppress(RuntimeError):  # once the main thread has ended, there is no help
+        for _ in range(1, min(threads, len(items))):
+            others.append(_pool(os.getpid()).submit(work))
     try:
         work()
     finally:

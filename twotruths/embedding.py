@@ -177,4 +177,7 @@ def degree_factors(A: sparse.csr_array, alpha: float, tau: float) -> Floats:
             "The graph has negative weights, so its degrees cannot normalise it. "
             "Use cluster_signed for a signed graph, or ase, which allows them."
         )
-    return normalizers(A @ np.ones(A.shape[0]) + tau, alpha)
+    degrees = A @ np.ones(A.shape[0]) + tau
+    if degrees.max() == np.inf:
+        raise InputError("The degrees overflow. Scale the weights down.")
+    return normalizers(degrees, alpha)

@@ -43,7 +43,7 @@ def iterate(
     locked, scale, failures = Pairs(np.empty(0), np.empty((A.shape[0], 0))), 0.0, 0
     while failures < MAX_FAILURES:
         surplus = SURPLUS * 4**failures
-        vectors = _round(rows, working, plan, locked, scale, surplus, rng, runs)
+        vectors, scale = _round(rows, working, plan, locked, scale, surplus, rng, runs)
         values, residuals = _rayleigh_ritz(rows, A, vectors, plan)
         scale = max(scale, np.abs(values).max())
         good = count_leading(residuals[: plan.count] <= plan.tolerance * scale)
@@ -66,8 +66,8 @@ def _round(
     surplus: float,
     rng: np.random.Generator,
     runs: list[Run],
-) -> Floats:
-    """Return the locked vectors, then approximations to some or all still wanted."""
+) -> tuple[Floats, float]:
+    """Return the locked vectors and some or all of the rest; and the scale seen."""
 
     def lanczos(outset: Outset) -> tuple[Lanczos, int]:
         begun = outset.polynomial, outset.locked, outset.start
@@ -90,7 +90,7 @@ def _round(
             survey = Survey(ritz, plan.width, space.vectors, locked.vectors[:, :0])
             filtered = following(survey, A, plan, outset.locked, scale, surplus, rng)
             if _end_of_crowd(filtered.locked.values, len(locked.values), plan, scale):
-                return filtered.locked.vectors  # further copies would swamp a filter
+                return filtered.locked.vectors, scale  # more would swamp a filter
             if filtered.polynomial.degree > 1:
                 del survey, space
                 outset, (space, wanted) = filtered, lanczos(filtered)
@@ -100,9 +100,9 @@ def _round(
     if error > plan.aim and not guessed:
         raise _failure(plan)
     if guessed:  # what the filter damps may be exact, but is not known to come next
-        chosen = chosen[sizes(ritz.values[chosen], plan.order) > 1]
+        chosen = chosen[: max((sizes(ritz.values[chosen], plan.order) > 1).sum(), 1)]
     found = space.vectors(ritz.coordinates[:, chosen])
-    return np.hstack([outset.locked.vectors, found])
+    return np.hstack([outset.locked.vectors, found]), scale
 
 
 def _converge(

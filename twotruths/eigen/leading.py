@@ -5,7 +5,7 @@ from scipy import sparse
 
 from ..arrays import Floats
 from ..checks import whole
-from ..cores import blas, thread_count
+from ..cores import serial_blas, thread_count
 from ..errors import InputError
 from ..scaling import scaled
 from .ordering import Order, fix_signs, ranking, warn_of_tie
@@ -29,8 +29,9 @@ def top_eigenpairs(
     Every pair is checked in double precision. Its residual
     :math:`\|Au - \lambda u\|`, as a share of the largest modulus, is at most
     :math:`10^{-10}` for up to 10 pairs of up to 10,000 rows, and at most
-    :math:`3 \times 10^{-5}` otherwise. The error in an eigenvalue is of the order
-    of the residual's square. A repeated eigenvalue is returned as often as it occurs.
+    :math:`3 \times 10^{-5}` otherwise. The error in an eigenvalue is at most that, and
+    about its square if the value stands apart from those left out. A repeated
+    eigenvalue is returned as often as it occurs.
 
     Parameters
     ----------
@@ -76,8 +77,8 @@ def top_eigenpairs(
     count = whole("The dimension", count, 1, n, f"The matrix has {n:,} rows.")
     A = sparse.csr_array(matrix, dtype=float)
     factors = np.ones(n) if factors is None else np.array(factors, float)
-    if factors.shape != (n,):
-        raise InputError(f"Give {n:,} factors, not an array of shape {factors.shape}.")
+    if factors.shape != (n,) or not np.isfinite(factors).all():
+        raise InputError(f"Give {n:,} finite factors, one for each row.")
     roots = _largest_entry(A) ** 0.5 * np.abs(factors)
     if 1e-3 < roots.min() <= roots.max() < 1e3:
         values, vectors = _solve(A, factors, count, order)
@@ -86,7 +87,10 @@ def top_eigenpairs(
         unit = _largest_entry(A)
         if unit == 0:
             return np.zeros(count), np.eye(n, count)
-        values, vectors = _solve(A / unit, np.ones(n), count, order)
+        A = sparse.csr_array((A.data / unit, A.indices, A.indptr), shape=A.shape)
+        values, vectors = _solve(A, np.ones(n), count, order)
+        if float(np.abs(values).max()) * unit == np.inf:
+            raise InputError("The eigenvalues overflow. Scale the entries down.")
         values *= unit
     ranks = ranking(values, order)
     warn_of_tie(values[ranks], count)
@@ -106,7 +110,7 @@ def _solve(
     A: sparse.csr_array, factors: Floats, count: int, order: Order
 ) -> tuple[Floats, Floats]:
     n, threads = A.shape[0], thread_count()
-    with blas().limit(limits=1):
+    with serial_blas():
         if n > DENSE + count:
             from .blocks import shared_rows  # here, because they load Numba
             from .iterative import iterate

@@ -37,6 +37,11 @@ class Plan:
         """The loss of orthogonality at which a single vector's basis is mended."""
         return self.aim / 10 if self.dtype == np.float32 else min(self.aim / 10, 1e-8)
 
+    @property
+    def floor(self) -> float:
+        """The least residual worth seeking, before rounding parts equal values."""
+        return 1e-7 if self.dtype == np.float32 else FINE
+
 
 def plan_for(A: sparse.csr_array, count: int, order: Order) -> Plan:
     """Single vectors suit small or easy problems, and wider blocks suit more pairs."""

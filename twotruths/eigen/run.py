@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .packed import Packed
-from .plan import FINE, Plan
+from .plan import Plan
 from .recurrences import RISK, extend
 from .tridiagonal import leading_pairs, peak_at
 
@@ -60,7 +60,7 @@ class Run:
             scale = max(np.abs(T).max(), np.abs(self.values).max()) or 1
             errors, aim = T[1, m] * np.abs(self.Y[-1]) / scale, plan.aim
             if plan.runs > 1:  # the vectors' errors, over the gap, are left to check
-                aim = min(aim, max(RISK / 3 * gap / scale, FINE))
+                aim = min(aim, max(RISK / 3 * gap / scale, plan.floor))
             self.short[m] = np.log10(max(errors.max() / aim, 1))
             if m <= EARLY and self.short[m] > 2:
                 self._avoid(self.Y[:, errors < 1e-7])

@@ -70,14 +70,20 @@ def complete(
         U -= (E / 2 - 3 / 8 * E @ E) @ U  # the series for the inverse square root
         if nothing_beyond(run.A, U, probe, cut, sides, 2 * most):
             images = factors * among(threads if twin else 1, A.dot, list(factors * U))
-            values = np.einsum("ij,ij->i", U, images)
-            error = np.linalg.norm(images - values[:, None] * U, axis=1).max()
-            skew = np.abs(U @ U.T - np.eye(len(U))).max()
-            sound = error <= plan.tolerance * scale and skew < 1e-11
-            return (values, U.T) if sound else None
+            return _verified(U, images, plan.tolerance * scale)
         run = Run(run.A, plan, probe, run.V, U, cut)
         run.advance(most)
     return None
+
+
+def _verified(
+    U: Floats, images: Floats, tolerance: float
+) -> tuple[Floats, Floats] | None:
+    """The eigenpairs, if the rows of U are orthonormal and have such images."""
+    values = np.einsum("ij,ij->i", U, images)
+    error = np.linalg.norm(images - values[:, None] * U, axis=1).max()
+    skew = np.abs(U @ U.T - np.eye(len(U))).max()
+    return (values, U.T) if error <= tolerance and skew < 1e-11 else None
 
 
 def _random(n: int, seed: int) -> Floats:

@@ -31,7 +31,9 @@ def leading_pairs(
 
 def peak_at(T: Floats, point: float) -> Floats:
     """The unit vector that obeys all but the last row of T y = point y."""
-    last = np.eye(1, T.shape[1], T.shape[1] - 1)[0]
+    last: Floats = np.eye(1, T.shape[1], T.shape[1] - 1)[0]
+    if len(last) == 1:
+        return last
     y: Floats = lapack.dgtsv(T[1, 1:], T[0] - point, T[1, 1:], last)[3]
     return y / np.linalg.norm(y)
 

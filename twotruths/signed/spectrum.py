@@ -9,7 +9,7 @@ from scipy import sparse
 
 from twotruths.arrays import Floats
 from twotruths.checks import whole
-from twotruths.cores import blas
+from twotruths.cores import serial_blas
 from twotruths.errors import ConvergenceError, InputError
 from twotruths.scaling import normalized
 from twotruths.signed.krylov import (
@@ -101,7 +101,7 @@ def bottom_eigenpairs(
             f"{MAX_DENSE:,} vertices, and this graph has {n:,}. Use the power 1 or a "
             "negative whole power, such as -1."
         )
-    with blas().limit(limits=1):
+    with serial_blas():
         if n <= SMALL or 2 * count >= n or not matrix_free:
             values, vectors = dense_eigenpairs(friends, foes, power)
             return values[:count], vectors[:, :count]
