@@ -1,7 +1,8 @@
 """Both embeddings and their mixtures, for few vertices or for d = 2."""
 
+import time
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from .graphs import FAMILIES, HELD_OUT, UNTUNED, brain, size, sparse_blocks
 from .timing import row, timed
 
 SEEDS = 10  # of the single start, over which the BIC is averaged
+REPEATS = 5
+REST = 0.1  # seconds, for the idle threads of BLAS and OpenMP to stop spinning
 KINDS = UNTUNED | {"Sparse blocks": sparse_blocks} | {"Brain": brain} | HELD_OUT
 
 
@@ -71,8 +74,9 @@ def _two_pairs(
 ) -> tuple[float, list[spectra.Pairs], list[spectra.Pairs]]:
     """The ratio of the times for two eigenpairs, then ours and the peer's."""
     settings = product(spectra.PRECISIONS, [1])
-    ours, mine = timed(partial(spectra.ours, graph, 2), repeats=5)
-    peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, repeats=5)
+    time.sleep(REST)
+    ours, mine = timed(partial(spectra.ours, graph, 2), REPEATS)
+    peer, theirs = spectra.peer_in_turn(graph.adjacency, 2, settings, REPEATS)
     return peer / ours, mine, theirs
 
 
@@ -88,8 +92,12 @@ def _times(work: Work) -> tuple[float, float]:
     """Our time, and the peer's at the fastest of its settings."""
     solvers = [*spectra.PRECISIONS, *[None] * (work.graph.n <= 500)]
     runs = (partial(_peer, work, 0, *each) for each in product(solvers, (1, None)))
-    peer = min(timed(run, repeats=3)[0] for run in runs)
-    return timed(partial(_ours, work), repeats=3)[0], peer
+    return _rested(partial(_ours, work)), min(map(_rested, runs))
+
+
+def _rested(run: Callable[[], float]) -> float:
+    time.sleep(REST)
+    return timed(run, REPEATS)[0]
 
 
 def _ours(work: Work, seed: int = 0) -> float:

@@ -11,7 +11,7 @@ from ..scaling import scaled
 from .ordering import Order, fix_signs, ranking, warn_of_tie
 from .plan import plan_for
 
-DENSE = 170  # up to this many rows, LAPACK takes too little time to repay loading Numba
+DENSE = 100  # up to this many rows, and two for each pair, LAPACK is the fastest
 
 
 def top_eigenpairs(
@@ -111,7 +111,7 @@ def _solve(
 ) -> tuple[Floats, Floats]:
     n, threads = A.shape[0], thread_count()
     with serial_blas():
-        if n > DENSE + count:
+        if n > DENSE + 2 * count:
             from .blocks import shared_rows  # here, because they load Numba
             from .iterative import iterate
             from .single import complete, first_runs
@@ -122,7 +122,7 @@ def _solve(
                 if found := complete(A, factors, threads, *runs):
                     return found
                 runs = []  # repeated values have made them a poor guide
-            if n > DENSE + 4 * count:  # or a basis of blocks would fill the space
+            if n > plan.capacity + count + DENSE:  # blocks need room to spare
                 rows = shared_rows(A, plan.width, threads)
                 return iterate(rows, scaled(A, factors), plan, runs)
         return np.linalg.eigh(scaled(A, factors).toarray())

@@ -18,6 +18,7 @@ from .blocks import arrays_of
 from .kernel import Sparse, stream
 
 LONG = 255  # rows of this length or more count as equal
+CACHED = 500_000  # up to this many weights, asking for them ahead only costs time
 
 
 class Packed(NamedTuple):
@@ -74,8 +75,9 @@ def times(A: Packed, q: Floats, w: Floats) -> None:
         if len(data):
             sums = zeros(x, lanes)
             while j + four <= stop:
-                stream(indices, j)
-                stream(data, j)
+                if len(data) > CACHED:
+                    stream(indices, j)
+                    stream(data, j)
                 sums = plus(sums, load(data, j, lanes), gather(x, indices, j, lanes))
                 j += four
             while j < stop:

@@ -10,6 +10,7 @@ from .ordering import Order
 FINE, COARSE = 2e-11, 3e-6  # aims, for double precision and for single
 LONGEST = 600  # steps of a run from a single vector
 BASES = 100_000_000  # bytes for two such runs, unless that allows too few steps
+PATIENCE = 150_000_000  # entries that a run multiplies before its pace is judged
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def plan_for(A: sparse.csr_array, count: int, order: Order) -> Plan:
     if n > 1500 or count > 150 or A.nnz > 400_000:  # large enough for blocks
         runs *= count <= 6 or (count <= 16 and A.nnz <= 250_000)
         most = min(max(BASES // (8 * n), 32), LONGEST)
-        stride = 32 if A.nnz > 2_500_000 else max(64, 10 * count)
+        stride = min(max(PATIENCE // (A.nnz + 10 * n), 32), 128)
         pauses = (*range(stride, most, stride), most)
     width = 4 if count <= 6 else 8 if count <= 40 else 16
     return Plan(count, order, runs, pauses, np.float32, width, COARSE, 3e-5)

@@ -45,7 +45,7 @@ def _leading_values(
     m = len(alpha)
     ranks = np.arange(min((count + 1) * (1 + by_modulus), m))
     ranks[max(len(ranks) - count - 1, 0) :] += m - len(ranks)  # some from each end
-    values = _bisect(alpha, beta, ranks)
+    values = np.sort(_bisect(alpha, beta, ranks))  # rounding can swap equal ones
     scale = max(np.abs(values).max(), np.abs(beta).max())
     low, high, last, gap = 0, len(values), np.inf, 0.0  # those between are left out
     for rank in range(len(values)):
