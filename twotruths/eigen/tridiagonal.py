@@ -24,7 +24,13 @@ def leading_pairs(
     m = T.shape[1]
     if m == 1:
         return T[0], np.ones((1, 1)), 0.0
-    values, gap = _leading_values(T[0], T[1], count, cut, order == "modulus")
+    ranks = np.arange(min((count + 1) * (1 + (order == "modulus")), m))
+    ranks[-count - 1 :] += m - len(ranks)  # some from each end
+    largest, values = np.abs(T).max(), np.zeros(len(ranks))
+    _bisect(T[0], T[1], ranks, 3 * largest, values)
+    values.sort()  # rounding can swap equal ones
+    low, high, gap = _kept(values, largest, count, cut, order == "modulus")
+    values = np.concatenate([values[:low], values[high:]])
     block = np.ones(m), np.full(m, m)  # the matrix is one block, which ends at m
     return values, lapack.dstein(T[0], T[1, 1:], values, *block)[0], gap
 
@@ -39,36 +45,31 @@ def peak_at(T: Floats, point: float) -> Floats:
 
 
 @compiled
-def _leading_values(
-    alpha: Floats, beta: Floats, count: int, cut: float, by_modulus: bool
-) -> tuple[Floats, float]:
-    m = len(alpha)
-    ranks = np.arange(min((count + 1) * (1 + by_modulus), m))
-    ranks[max(len(ranks) - count - 1, 0) :] += m - len(ranks)  # some from each end
-    values = np.sort(_bisect(alpha, beta, ranks))  # rounding can swap equal ones
-    scale = max(np.abs(values).max(), np.abs(beta).max())
-    low, high, last, gap = 0, len(values), np.inf, 0.0  # those between are left out
+def _kept(
+    values: Floats, largest: float, count: int, cut: float, by_modulus: bool
+) -> tuple[int, int, float]:
+    """Where the rising values that are left out begin and end, and the gap to them."""
+    margin = MARGIN * max(abs(values[0]), abs(values[-1]), largest)
+    low, high, last = 0, len(values), np.inf
     for rank in range(len(values)):
         lowest = by_modulus and -values[low] > values[high - 1]
         size = -values[low] if lowest else values[high - 1]
         if rank and size < cut:
-            gap = last - size
-            break
+            return low, high, last - size
         if rank == count - 1:
-            cut = max(cut, size - MARGIN * scale)
+            cut = max(cut, size - margin)
         low, high, last = low + lowest, high - (not lowest), size
-    return np.concatenate((values[:low], values[high:])), gap
+    return low, high, 0.0
 
 
 @compiled
-def _bisect(alpha: Floats, beta: Floats, ranks: Ints) -> Floats:
-    """The eigenvalues that have so many others below them.
+def _bisect(alpha: Floats, beta: Floats, ranks: Ints, step: float, x: Floats) -> None:
+    """Move x from 0 to the eigenvalues of these ranks, which lie within `step` of it.
 
     T - x has a negative pivot for each eigenvalue below x. The searches advance
     together, which vectorises them, and makes this several times as fast as LAPACK.
     """
-    step = np.abs(alpha).max() + 2 * np.abs(beta).max()
-    x, pivots, below = np.zeros(len(ranks)), np.ones(len(ranks)), np.zeros_like(ranks)
+    pivots, below = np.empty(len(x)), np.empty(len(x))
     for _ in range(54):
         pivots[:], below[:] = 1, 0
         for i in range(len(alpha)):
@@ -80,4 +81,3 @@ def _bisect(alpha: Floats, beta: Floats, ranks: Ints) -> Floats:
         step /= 2
         for j in range(len(x)):
             x[j] += step if below[j] <= ranks[j] else -step
-    return x
