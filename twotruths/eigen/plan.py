@@ -20,10 +20,8 @@ class Plan:
     count: int
     order: Order
     runs: int  # from single vectors, side by side, to be tried first
-    pauses: tuple[
-        int, ...
-    ]  # the steps after which they stop, unless the end is in reach
-    dtype: type  # of the blocks of vectors that come next
+    pauses: tuple[int, ...]  # steps after which they stop, if the end is out of reach
+    dtype: type  # of their bases, and of the blocks of vectors that come next
     width: int
     aim: float  # the estimated residual at which Lanczos stops
     tolerance: float  # the true residual that is accepted
