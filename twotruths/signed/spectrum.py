@@ -1,7 +1,5 @@
 """The bottom of the spectrum of the signed power mean Laplacian."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,7 @@ from scipy import sparse
 
 from twotruths.arrays import Floats
 from twotruths.checks import whole
-from twotruths.cores import serial_blas
+from twotruths.cores import among, serial_blas
 from twotruths.errors import ConvergenceError, InputError
 from twotruths.scaling import normalized
 from twotruths.signed.krylov import (
@@ -133,14 +131,13 @@ def _inverse_route(
     """A negative power reverses order, so the mean's bottom is the top of the sum."""
     shift = diagonal_shift(power)
     series = inverse_power_series(shift, power, tolerance / 3) / 2
-    with ThreadPoolExecutor(1) as pool:
+    threads = 2 if first.nnz > THREADED else 1
 
-        def product(x: Floats) -> Floats:
-            apply = pool.map if first.nnz > THREADED else map
-            terms = apply(partial(series_product, series, first), [x])
-            return series_product(series, second, x) + next(terms)
+    def product(x: Floats) -> Floats:
+        a, b = among(threads, lambda M: series_product(series, M, x), (first, second))
+        return a + b
 
-        values, vectors = largest_eigenpairs(product, first.shape[0], count, tolerance)
+    values, vectors = largest_eigenpairs(product, first.shape[0], count, tolerance)
     if values[-1] * max(tolerance, 1e-7) < NOISE:
         raise ConvergenceError(
             f"At the power {power:g}, rounding hides the eigenvectors of this graph. "
