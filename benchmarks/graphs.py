@@ -93,7 +93,7 @@ UNTUNED = FAMILIES | {
     "Brain, dense": dense_brain,
     "Brain, shuffled": shuffled_brain,
 }
-#: Graphs that had no part in any choice or setting. Keep it so.
+#: Graphs to which no setting was fitted. Keep it so.
 HELD_OUT: dict[str, Callable[[int], tt.Graph]] = {
     "Geometric": lambda n: _from_igraph("GRG", n, (6 / n) ** 0.5),
     "Small world": lambda n: _from_igraph("Watts_Strogatz", 1, n, 8, 0.1),
